@@ -1,0 +1,48 @@
+"""propgrade's public API. Every name that is not listed here is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader._authoring import expect
+    from grader._authoring.exercise import Exercise, Function
+    from grader._authoring.expect import Raised
+    from grader._authoring.figures import Figure
+    from grader._authoring.mistakes import mistake
+    from grader._authoring.strategies import generators, sizes
+    from grader._derivation.declaration import Derivation
+    from grader._inline import check
+
+__all__ = [
+    "Derivation",
+    "Exercise",
+    "Figure",
+    "Function",
+    "Raised",
+    "check",
+    "expect",
+    "generators",
+    "mistake",
+    "sizes",
+]
+
+# Loaded on first use: `grade --help` and the student's kernel import this package too.
+_HOMES = {
+    "Derivation": "_derivation.declaration",
+    "Exercise": "_authoring.exercise",
+    "Figure": "_authoring.figures",
+    "Function": "_authoring.exercise",
+    "Raised": "_authoring.expect",
+    "check": "_inline",
+    "generators": "_authoring.strategies",
+    "mistake": "_authoring.mistakes",
+    "sizes": "_authoring.strategies",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "expect":
+        return import_module("grader._authoring.expect")
+    if name in _HOMES:
+        return getattr(import_module(f"grader.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")

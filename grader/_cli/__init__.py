@@ -1,0 +1,1 @@
+"""The `grade` command. Commands import what they need when they run, so help is instant."""

@@ -1,0 +1,1 @@
+"""From a running submission to one immutable result."""

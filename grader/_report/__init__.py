@@ -1,0 +1,1 @@
+"""Renders a result for a terminal, a browser or a program."""

@@ -1,0 +1,100 @@
+"""The one immutable result that every report is rendered from. Its JSON form is the JSON report.
+
+All text is plain, already in the result's language, and may quote the student: escape it.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+REPORT_FORMAT = 1
+
+Status = Literal["passed", "failed", "error", "timeout", "missing", "review"]
+
+
+class Frame(Struct, frozen=True):
+    """A line of the student's own code in a traceback."""
+
+    place: str  # "Cell 3, line 2" or "helpers.py, line 7"
+    function: str | None
+    code: str
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """The smallest failing case that was found."""
+
+    inputs: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+    expected: str | None = None
+    actual: str | None = None
+    reproduce: str | None = None  # one line to paste into the notebook
+    traceback: tuple[Frame, ...] = ()
+    printed: str | None = None
+
+
+class Figures(Struct, frozen=True):
+    """PNG images, for the HTML report."""
+
+    student: bytes | None
+    expected: bytes | None
+
+
+class CheckResult(Struct, frozen=True, kw_only=True):
+    id: str
+    function: str | None
+    title: str  # the property, in words
+    status: Status
+    score: float
+    max_score: float
+    message: str = ""
+    mistake: str | None = None
+    hint: str | None = None  # a passed check may have one too
+    stand_ins: tuple[str, ...] = ()  # functions that were replaced by correct ones for this check
+    evidence: Evidence | None = None
+    answer: str | None = None  # a derivation as the student wrote it: Markdown with LaTeX
+    figures: Figures | None = None
+
+
+class ExerciseResult(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    score: float
+    max_score: float
+    checks: tuple[CheckResult, ...]
+
+
+class Unchecked(Struct, frozen=True):
+    """Points that a self-check could not judge. They are in no `score` or `max_score`."""
+
+    exercise: str
+    points: float
+    reason: str
+
+
+class Isolation(Struct, frozen=True):
+    level: Literal["confined", "partial", "none"]
+    description: str
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = REPORT_FORMAT
+    assignment: str
+    title: str
+    file: str  # its name, without the folder; empty for a check inside a notebook
+    language: str
+    seed: int
+    score: float
+    max_score: float
+    notes: tuple[str, ...]
+    exercises: tuple[ExerciseResult, ...]
+    unchecked: tuple[Unchecked, ...] = ()
+    isolation: Isolation
+    versions: dict[str, str]
+
+    def checks(self) -> Iterator[CheckResult]:
+        for exercise in self.exercises:
+            yield from exercise.checks
+
+    @property
+    def full_marks(self) -> bool:
+        return all(check.status == "passed" for check in self.checks())

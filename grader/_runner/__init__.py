@@ -1,0 +1,1 @@
+"""Starts kernels, talks to them, and holds them to their limits."""

@@ -1,0 +1,1 @@
+"""From a handed-in file to cells and statements. Nothing here runs student code."""
