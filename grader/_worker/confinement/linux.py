@@ -1,0 +1,30 @@
+"""Raw system calls."""
+
+import ctypes
+import os
+import struct
+from functools import cache
+
+PR_SET_NO_NEW_PRIVS = 38
+CAPABILITY_VERSION_3 = 0x20080522
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def call(function: str, *arguments: int | bytes | None) -> int:
+    """Call a function of the C library. Bytes go by address, and numbers as whole words."""
+    words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
+    result: int = getattr(_libc(), function)(*words)
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, f"{function}({arguments[0]!r}): {os.strerror(number)}")
+    return result
+
+
+def give_up_privileges() -> None:
+    """Drop every capability, so that not even running a program as root brings one back."""
+    call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    call("capset", struct.pack("Ii", CAPABILITY_VERSION_3, 0), bytes(24))
