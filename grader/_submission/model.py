@@ -1,6 +1,6 @@
 """A submission, reduced to its code and its written answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader._i18n import _
@@ -41,6 +41,7 @@ class Submission:
     answers: dict[str, str]  # the Markdown under each `<!-- answer: ID -->`
     mark: str | None  # the assignment that the starter named
     notes: tuple[str, ...]  # what reading skipped or changed, such as a shell line
+    prose: dict[int, str] = field(default_factory=dict)  # the other cells, by number
 
     @property
     def is_module(self) -> bool:

@@ -1,0 +1,136 @@
+"""Which statements the answers may depend on. In doubt a statement counts as needed."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from grader._submission.model import Statement, Submission
+from grader._submission.syntax import FUNCTIONS, parse, run_at_once
+
+# Calls that prepare later imports or definitions without naming them; magics become some of these.
+_SETUP_FUNCTIONS = {"exec", "globals", "setattr", "__import__"}
+_SETUP_METHODS = {"chdir", "addsitedir", "seterr", "setrecursionlimit", "filterwarnings"}
+
+
+@dataclass
+class _Effects:
+    """What running some code may do to global names."""
+
+    changes: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)
+    methods_on: set[str] = field(default_factory=set)
+    passes: set[str] = field(default_factory=set)  # to a call whose result is thrown away
+
+
+def essential(submission: Submission, names: Collection[str]) -> set[Statement]:
+    """The statements that `names` may depend on. All others are demos."""
+    trees = dict(_trees(submission))
+    modules = {name for s, tree in trees.items() if _is_import(tree) for name in s.binds}
+    bodies = _function_effects(trees, modules)
+    writers = defaultdict(list)
+    for statement, tree in trees.items():
+        for name in statement.binds | _changed_by(tree, bodies, modules):
+            writers[name].append(statement)
+
+    needed = {s for s, tree in trees.items() if _is_setup(tree)}
+    wanted = {*names, *(name for statement in needed for name in statement.uses)}
+    pending = list(wanted)
+    while pending:
+        for statement in writers[pending.pop()]:
+            needed.add(statement)
+            pending += statement.uses - wanted
+            wanted |= statement.uses
+    return needed | {s for s, tree in trees.items() if _is_instant(tree)}
+
+
+def _trees(submission: Submission) -> Iterator[tuple[Statement, ast.stmt]]:
+    for cell in submission.cells:
+        for statement in cell.statements:
+            tree = parse(cell.code[statement.start : statement.end])
+            is_whole = isinstance(tree, ast.Module) and tree.body
+            yield (
+                statement,
+                tree.body[0] if isinstance(tree, ast.Module) and is_whole else ast.Pass(),
+            )
+
+
+def _is_import(tree: ast.stmt) -> bool:
+    if isinstance(tree, ast.Try):
+        return any(isinstance(part, ast.Import | ast.ImportFrom) for part in tree.body)
+    return isinstance(tree, ast.Import | ast.ImportFrom)
+
+
+def _is_instant(tree: ast.stmt) -> bool:
+    """A definition that computes nothing: it is kept, but what its body reads is not."""
+    is_definition = isinstance(tree, (*FUNCTIONS, ast.ClassDef))
+    return is_definition and not any(isinstance(part, ast.Call) for part in run_at_once(tree))
+
+
+def _is_setup(tree: ast.stmt) -> bool:
+    if isinstance(tree, ast.Import | ast.ImportFrom):
+        return True
+    for part in run_at_once(tree):
+        match part:
+            case ast.ImportFrom(names=[ast.alias(name="*")]):
+                return True
+            case ast.Call(func=ast.Name(id=name)) if name in _SETUP_FUNCTIONS:
+                return True
+            case ast.Call(func=ast.Attribute(attr=name)) if name in _SETUP_METHODS:
+                return True
+            case ast.Attribute(value=ast.Name(id="sys"), attr="path" | "modules"):
+                return True
+    return False
+
+
+def _function_effects(trees: dict[Statement, ast.stmt], modules: set[str]) -> dict[str, _Effects]:
+    """What calling each of the student's functions or classes may do."""
+    bodies: dict[str, _Effects] = defaultdict(_Effects)
+    for statement, tree in trees.items():
+        if statement.defines:
+            effects = _effects(ast.walk(tree))
+            for name in statement.defines:
+                bodies[name].changes |= (
+                    effects.changes | effects.methods_on - modules
+                ) & statement.uses
+                bodies[name].calls |= effects.calls & statement.uses
+                bodies[name].passes |= effects.changes | effects.methods_on - modules
+    return dict(bodies)
+
+
+def _changed_by(tree: ast.stmt, bodies: dict[str, _Effects], modules: set[str]) -> set[str]:
+    effects = _effects(run_at_once(tree))
+    changed = effects.changes | (effects.methods_on - modules)
+    called, pending = set(effects.calls), list(effects.calls)
+    while pending:
+        if body := bodies.get(pending.pop()):
+            changed |= body.changes
+            if body.passes:
+                changed |= effects.passes - bodies.keys()
+            pending += body.calls - called
+            called |= body.calls
+    return changed
+
+
+def _effects(parts: Iterator[ast.AST]) -> _Effects:
+    effects = _Effects()
+    for part in parts:
+        match part:
+            case ast.Global(names=names):
+                effects.changes.update(names)
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
+                effects.changes |= _root(part)
+            case ast.Call(func=ast.Name(id=name)):
+                effects.calls.add(name)
+            case ast.Call(func=ast.Attribute() as method):
+                effects.methods_on |= _root(method)
+            case ast.Expr(value=ast.Call(func=ast.Name(), args=arguments)):
+                effects.passes.update(*map(_root, arguments))
+    return effects
+
+
+def _root(target: ast.expr) -> set[str]:
+    """The variable that `a.b[c].d` starts from, if there is one."""
+    while isinstance(target, ast.Attribute | ast.Subscript):
+        target = target.value
+    return {target.id} if isinstance(target, ast.Name) else set()

@@ -1,0 +1,64 @@
+"""From a handed-in file to a `Submission`."""
+
+import re
+from pathlib import Path
+
+from grader._errors import Unreadable
+from grader._i18n import _
+from grader._limits import MEGABYTE, Limits
+from grader._submission.answers import written_answers
+from grader._submission.files import read_text
+from grader._submission.magics import plain_python
+from grader._submission.model import Cell, Submission
+from grader._submission.notebook import read_notebook
+from grader._submission.statements import split
+
+_JSON_OBJECT = re.compile(r'\s*+\{\s*+"')
+_PYTHON = re.compile(r"^(?:def \w+\(|import \w|from [\w.]+ import )", re.MULTILINE)
+_MARK = re.compile(r"^[ \t]*+#[ \t]*+propgrade:[ \t]*+([\w.-]+)[ \t]*$", re.MULTILINE)
+
+
+def read_submission(path: Path, limits: Limits = Limits()) -> Submission:  # noqa: B008 (frozen)
+    """Read a notebook or a module, whatever it is called. Raises UsageError or Unreadable."""
+    text = read_text(path, limits.file_mb)
+    sources: dict[int | None, str] = {None: text}
+    answers, prose, mark = {}, {}, None
+    if _is_notebook(path, text):
+        raw_cells, mark = read_notebook(text, path.name, limits.nesting)
+        sources = {at: cell.source for at, cell in enumerate(raw_cells, start=1) if cell.is_code}
+        prose = {at: cell.source for at, cell in enumerate(raw_cells, start=1) if not cell.is_code}
+        answers = written_answers(raw_cells)
+    all_code = "\n".join(sources.values())
+    if len(all_code.encode()) > limits.code_mb * MEGABYTE:
+        raise Unreadable(
+            _(
+                "{file} holds more than {limit:g} MB of code (the limit `code_mb`); move pasted "
+                "data into a file of its own.",
+                file=path.name,
+                limit=limits.code_mb,
+            )
+        )
+    if mark is None and (comment := _MARK.search(all_code)):
+        mark = comment[1]
+    cells, notes = [], []
+    for number, source in sources.items():
+        code, skipped = plain_python(source, number)
+        cells.append(Cell(number, source, code, split(code, number)))
+        notes += skipped
+    return Submission(path, tuple(cells), answers, mark, tuple(notes), prose)
+
+
+def _is_notebook(path: Path, text: str) -> bool:
+    if _JSON_OBJECT.match(text):
+        return True
+    if path.suffix.lower() == ".py" or _PYTHON.search(text):
+        return False
+    if text.lstrip().startswith(("{", "[")):
+        return True
+    raise Unreadable(
+        _(
+            "{file} is neither a notebook nor Python code; hand in the .ipynb or .py file with "
+            "your answers.",
+            file=path.name,
+        )
+    )
