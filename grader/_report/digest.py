@@ -1,0 +1,89 @@
+"""Sorts a result's checks into what a student should read, for every kind of report alike."""
+
+from dataclasses import dataclass
+
+from grader._result import CheckResult, ExerciseResult, Result
+
+
+@dataclass(frozen=True)
+class Task:
+    """One thing that the student writes, a function or a derivation, with its checks."""
+
+    exercise: ExerciseResult
+    checks: tuple[CheckResult, ...]
+
+    @property
+    def name(self) -> str:
+        return self.checks[0].function or self.exercise.id
+
+    @property
+    def unwritten(self) -> bool:
+        return all(map(is_unwritten, self.checks))
+
+    @property
+    def failures(self) -> list[CheckResult]:
+        return [check for check in self.checks if check.status not in ("passed", "review")]
+
+    @property
+    def lost(self) -> float:
+        return sum(check.max_score - check.score for check in self.failures)
+
+    @property
+    def stand_ins(self) -> list[str]:
+        return list(dict.fromkeys(name for check in self.checks for name in check.stand_ins))
+
+    @property
+    def advice(self) -> list[str]:
+        """The hints beside passed checks, each once."""
+        return list(dict.fromkeys(c.hint for c in self.checks if c.status == "passed" and c.hint))
+
+    @property
+    def reminder(self) -> str:
+        """Why an unwritten task was not found: it may be there under another name."""
+        check = self.checks[0]
+        return "" if check.mistake == "stub" else f"{check.message} {check.hint or ''}".strip()
+
+    def other_failures(self) -> list[tuple[CheckResult, list[str]]]:
+        """The failures after the first, each with whatever it says that has not been said."""
+        first, *others = self.failures
+        said = {"", first.message, first.hint}
+        summaries = []
+        for check in others:
+            # A hint for the same mistake would only repeat the first diagnosis.
+            hint = check.hint if check.mistake not in (None, first.mistake) else None
+            news = [text for text in (check.message, hint) if text and text not in said]
+            said.update(news)
+            summaries.append((check, news))
+        return summaries
+
+
+class Digest:
+    """Tasks keep the assignment's order, because later functions build on earlier ones."""
+
+    def __init__(self, result: Result) -> None:
+        tasks = [task for exercise in result.exercises for task in _tasks(exercise)]
+        self.to_fix = [task for task in tasks if task.failures and not task.unwritten]
+        self.to_write = [task for task in tasks if task.unwritten]
+        self.to_review = [check for check in result.checks() if check.status == "review"]
+        self.advised = [task for task in tasks if task.advice]
+        self.helped = [task for task in tasks if task.stand_ins and not task.unwritten]
+        self.untouched = bool(tasks) and len(self.to_write) == len(tasks)
+        self.unchecked_points = sum(item.points for item in result.unchecked)
+
+    def to_write_in(self, exercise: ExerciseResult) -> list[Task]:
+        return [task for task in self.to_write if task.exercise is exercise]
+
+
+def is_unwritten(check: CheckResult) -> bool:
+    return check.status == "missing" and check.mistake in (None, "stub")
+
+
+def is_started(exercise: ExerciseResult) -> bool:
+    return not all(map(is_unwritten, exercise.checks))
+
+
+def _tasks(exercise: ExerciseResult) -> list[Task]:
+    by_function: dict[str | None, list[CheckResult]] = {}
+    for check in exercise.checks:
+        by_function.setdefault(check.function, []).append(check)
+    return [Task(exercise, tuple(checks)) for checks in by_function.values()]

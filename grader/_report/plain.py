@@ -1,0 +1,45 @@
+"""One check as plain text, for pytest and Gradescope. Call these while `speaking` its language."""
+
+from textwrap import indent
+
+from grader._i18n import _
+from grader._report.wording import follow_through, frame_heading, printable, status_word
+from grader._result import CheckResult, Evidence
+
+
+def describe_check(check: CheckResult) -> str:
+    lines = [f"{check.title} [{status_word(check.status)}]", check.message]
+    if check.hint:
+        lines.append(_("Hint: {hint}", hint=check.hint))
+    if check.evidence:
+        for label, text in evidence_rows(check.evidence).items():
+            lines += [_("{label}:", label=label), indent(text, "    ")]
+        if check.evidence.reproduce:
+            lines += [_("To see it yourself, run:"), check.evidence.reproduce]
+    if check.stand_ins:
+        lines.append(follow_through(check.function or check.id, check.stand_ins))
+    return printable("\n".join(filter(None, lines)))
+
+
+def evidence_rows(evidence: Evidence) -> dict[str, str]:
+    """The parts of the evidence that are present, by label, in reading order."""
+    rows = {
+        _("Input"): inputs_text(evidence),
+        _("Expected"): evidence.expected,
+        _("Yours"): evidence.actual,
+        _("Traceback"): traceback_text(evidence),
+        _("Printed"): evidence.printed,
+    }
+    return {label: text.rstrip() for label, text in rows.items() if text}
+
+
+def inputs_text(evidence: Evidence) -> str:
+    """`name = value` for each input, with the rows of a matrix kept under one another."""
+    return "\n".join(
+        f"{name} = " + value.replace("\n", "\n" + " " * len(f"{name} = "))
+        for name, value in evidence.inputs.items()
+    )
+
+
+def traceback_text(evidence: Evidence) -> str:
+    return "\n".join(f"{frame_heading(f)}\n    {f.code.strip()}" for f in evidence.traceback)
