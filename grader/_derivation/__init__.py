@@ -1,0 +1,1 @@
+"""Reads a written derivation and checks it link by link, with numbers."""
