@@ -1,0 +1,84 @@
+import numpy as np
+
+from grader import Exercise, Function, expect
+
+from .data_sets import two_class_data
+from .strategies import binary_predictions, lines, lines_with_points
+from .training import expect_near_optimum, expect_parity
+
+logistic_regression = Exercise(
+    "logistic-regression",
+    "Logistic regression",
+    [
+        "fit_logistic(X, y)",
+        "predict_logistic(X, w, b)",
+        "decision_boundary(w, b, x1)",
+        Function("plot_decision_boundary(X, y, w, b)", draws=True),
+    ],
+)
+
+FITS = {"given": two_class_data, "cases": 2, "seconds": 30}
+PLOTS = {"given": lines_with_points, "cases": 2}
+MODEL = {"w": np.array([1.0, -2.0]), "b": 1.0}
+CLOSE_CALLS = {"X": np.array([[-1.01, 0], [-0.99, 0], [1.3, 1], [0.5, 0], [0, 2]]), **MODEL}
+TIES = {"X": np.array([[1.0, 1.0], [-1.0, 0.0], [0.0, 1.0], [2.0, 0.0]]), **MODEL}
+
+
+@logistic_regression.check("fit_logistic", points=3, **FITS)
+def accuracy(student, oracle, X, y, X_test, y_test):
+    """Held-out accuracy is on a par with scikit-learn"""
+    expect_parity(student(X, y), oracle, X, y, X_test, y_test)
+
+
+@logistic_regression.check(
+    "fit_logistic",
+    points=4,
+    **FITS,
+    hint="Print the loss as you train. It should fall steadily, and level off before you stop.",
+)
+def near_optimum(student, oracle, X, y, X_test, y_test):
+    """The training loss is near the optimum"""
+    expect_near_optimum(student(X, y), oracle, X, y)
+
+
+@logistic_regression.check(
+    "predict_logistic", points=2, examples=[CLOSE_CALLS], given=binary_predictions, cases=12
+)
+def predictions(student, oracle, X, w, b):
+    """The label is 1 where f > ½, and 0 where f < ½"""
+    expect.equal(student(X, w, b), oracle.predict_logistic(X, w, b))
+
+
+@logistic_regression.check("predict_logistic", points=1, examples=[TIES])
+def ties(student, oracle, X, w, b):
+    """The label is 1 where f is exactly ½"""
+    expect.equal(student(X, w, b), oracle.predict_logistic(X, w, b))
+
+
+@logistic_regression.check("decision_boundary", points=2, given=lines, cases=10)
+def boundary(student, oracle, w, b, x1):
+    """Each point (x₁, x₂) of the boundary satisfies w·x + b = 0"""
+    expect.close(student(w, b, x1), oracle.decision_boundary(w, b, x1), atol=1e-4, what="x₂")
+
+
+@logistic_regression.check("plot_decision_boundary", points=1, **PLOTS)
+def plot_classes(student, oracle, X, y, w, b):
+    """The figure shows the points of both classes"""
+    figure = student(X, y, w, b)
+    expect.that(figure.shows(X), "Not every row of X is drawn as a point (x₁, x₂).")
+    expect.that(figure.tells_apart(X, y), "The colours or markers do not follow the labels y.")
+
+
+@logistic_regression.check(
+    "plot_decision_boundary",
+    points=2,
+    **PLOTS,
+    hint="Draw the line for the w and b that were passed in, across the whole range of the data.",
+)
+def plot_line(student, oracle, X, y, w, b):
+    """The figure shows the line w·x + b = 0"""
+    x1 = np.linspace(X[:, 0].min(), X[:, 0].max(), 50)
+    line = np.column_stack([x1, oracle.decision_boundary(w, b, x1)])
+    among_the_data = line[(X[:, 1].min() <= line[:, 1]) & (line[:, 1] <= X[:, 1].max())]
+    traced = student(X, y, w, b).traces(among_the_data, within=0.1)
+    expect.that(traced >= 0.75, "No line in the figure follows w·x + b = 0 across the data.")

@@ -1,0 +1,78 @@
+"""Judge fitted parameters, for two classes or more, by what they achieve.
+
+Weights are never compared: scikit-learn regularises, and a student may too.
+"""
+
+import numpy as np
+
+from grader import expect
+
+ACCURACY_MARGIN = 0.03
+LOSS_MARGIN = 0.025
+
+
+def expect_parity(fitted, oracle, X, y, X_test, y_test):
+    model = _model(fitted)
+    reached = np.mean(_scores(model, X_test).argmax(axis=1) == y_test)
+    baseline = oracle.sklearn_accuracy(X, y, X_test, y_test)
+    expect.that(
+        reached >= baseline - ACCURACY_MARGIN,
+        "On held-out data your accuracy is {reached:.1%}, and scikit-learn's is {baseline:.1%}.",
+        mistake=_mistake(model, oracle, X, y),
+        reached=reached,
+        baseline=baseline,
+    )
+
+
+def expect_near_optimum(fitted, oracle, X, y):
+    model = _model(fitted)
+    reached, lowest = _loss(model, X, y), oracle.lowest_loss(X, y)
+    expect.that(
+        reached <= lowest + LOSS_MARGIN,
+        "Your parameters have a training loss of {reached:.3f}, but {lowest:.3f} is possible.",
+        mistake=_mistake(model, oracle, X, y),
+        reached=reached,
+        lowest=lowest,
+    )
+
+
+def _model(fitted):
+    """A row for each class, or one row for two classes, with the bias last."""
+    weights, bias = fitted
+    model = np.column_stack([np.atleast_2d(weights), np.atleast_1d(bias)]).astype(float)
+    expect.that(np.isfinite(model), "The fitted parameters are not finite.", actual=fitted)
+    # Adding the same row to every class changes no prediction.
+    return model - model.mean(axis=0) if len(model) > 1 else model
+
+
+def _scores(model, X):
+    scores = np.column_stack([X, np.ones(len(X))]) @ model.T
+    return scores if len(model) > 1 else scores * [0, 1]
+
+
+def _loss(model, X, y):
+    scores = _scores(model, X)
+    leads = scores - np.take_along_axis(scores, y[:, np.newaxis], axis=1)
+    return np.logaddexp.reduce(leads, axis=1).mean()
+
+
+def _mistake(model, oracle, X, y):
+    """What went wrong in training, if the parameters leave no doubt."""
+    downhill, uphill = oracle.descent_path(X, y, 0.1, 300), oracle.descent_path(X, y, -0.5, 100)
+    lowest = oracle.lowest_loss(X, y)
+    weights, bias = model[:, :-1], model[:, -1]
+    if not weights.any() or _loss(-model, X, y) <= lowest + LOSS_MARGIN:
+        return None
+    if np.abs(bias).max() < 1e-9 and _cosines(downhill[..., :-1], weights).max() > 0.9:
+        return "bias-never-updated"
+    if _cosines(uphill, model).max() > 0.99:
+        return "ascent"
+    gap = np.linalg.norm(downhill - model, axis=(1, 2)).min()
+    if gap < 0.06 and _cosines(downhill, model).max() > 0.98:
+        return "too-few-steps"
+    return None
+
+
+def _cosines(path, model):
+    lengths = np.linalg.norm(path, axis=(1, 2)) * np.linalg.norm(model)
+    return np.sum(path * model, axis=(1, 2)) / lengths
