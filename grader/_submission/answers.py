@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from grader._submission.notebook import RawCell
 
-_MARKER = re.compile(r"(?<!`)<!--\s*+answer\s*+[:：]\s*+([\w.-]+?)\s*+-->", re.IGNORECASE)
-_QUOTED = re.compile(r"(?<!`)(`{1,2})[^`\n]++\1(?!`)")
+_MARKER = re.compile(r"<!--\s*+answer\s*+[:：]\s*+([\w.-]+?)\s*+-->", re.IGNORECASE)
+_QUOTED = re.compile(r"(?<!`)(`{1,2})[^`\n]++\1(?!`)|^```[^`]++```", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _HANDOUT = re.compile(r"\A\s*#{1,6}\s|<!--\s*+exercise\s*:")
 _HEADING = re.compile(r"^#{1,6}\s.*", re.MULTILINE)

@@ -11,6 +11,7 @@ from grader._submission.syntax import FUNCTIONS, parse, run_at_once
 # Calls that prepare later imports or definitions without naming them; magics become some of these.
 _SETUP_FUNCTIONS = {"exec", "globals", "setattr", "__import__"}
 _SETUP_METHODS = {"chdir", "addsitedir", "seterr", "setrecursionlimit", "filterwarnings"}
+_MUTATORS = {"add", "append", "extend", "insert", "setdefault", "update"}
 
 
 @dataclass
@@ -19,18 +20,18 @@ class _Effects:
 
     changes: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)
-    methods_on: set[str] = field(default_factory=set)
     passes: set[str] = field(default_factory=set)  # to a call whose result is thrown away
+    changes_arguments: bool = False
 
 
 def essential(submission: Submission, names: Collection[str]) -> set[Statement]:
     """The statements that `names` may depend on. All others are demos."""
     trees = dict(_trees(submission))
     modules = {name for s, tree in trees.items() if _is_import(tree) for name in s.binds}
-    bodies = _function_effects(trees, modules)
+    functions = _functions(trees, modules)
     writers = defaultdict(list)
     for statement, tree in trees.items():
-        for name in statement.binds | _changed_by(tree, bodies, modules):
+        for name in statement.binds | _changed_by(tree, functions, modules):
             writers[name].append(statement)
 
     needed = {s for s, tree in trees.items() if _is_setup(tree)}
@@ -48,11 +49,7 @@ def _trees(submission: Submission) -> Iterator[tuple[Statement, ast.stmt]]:
     for cell in submission.cells:
         for statement in cell.statements:
             tree = parse(cell.code[statement.start : statement.end])
-            is_whole = isinstance(tree, ast.Module) and tree.body
-            yield (
-                statement,
-                tree.body[0] if isinstance(tree, ast.Module) and is_whole else ast.Pass(),
-            )
+            yield statement, tree.body[0] if isinstance(tree, ast.Module) else ast.Pass()
 
 
 def _is_import(tree: ast.stmt) -> bool:
@@ -83,36 +80,32 @@ def _is_setup(tree: ast.stmt) -> bool:
     return False
 
 
-def _function_effects(trees: dict[Statement, ast.stmt], modules: set[str]) -> dict[str, _Effects]:
+def _functions(trees: dict[Statement, ast.stmt], modules: set[str]) -> dict[str, _Effects]:
     """What calling each of the student's functions or classes may do."""
-    bodies: dict[str, _Effects] = defaultdict(_Effects)
+    functions: dict[str, _Effects] = defaultdict(_Effects)
     for statement, tree in trees.items():
-        if statement.defines:
-            effects = _effects(ast.walk(tree))
-            for name in statement.defines:
-                bodies[name].changes |= (
-                    effects.changes | effects.methods_on - modules
-                ) & statement.uses
-                bodies[name].calls |= effects.calls & statement.uses
-                bodies[name].passes |= effects.changes | effects.methods_on - modules
-    return dict(bodies)
+        for name in statement.defines:
+            body = _effects(ast.walk(tree), modules)
+            functions[name].changes |= body.changes & statement.uses
+            functions[name].calls |= body.calls & statement.uses
+            functions[name].changes_arguments |= bool(body.changes - statement.uses)
+    return dict(functions)
 
 
-def _changed_by(tree: ast.stmt, bodies: dict[str, _Effects], modules: set[str]) -> set[str]:
-    effects = _effects(run_at_once(tree))
-    changed = effects.changes | (effects.methods_on - modules)
-    called, pending = set(effects.calls), list(effects.calls)
+def _changed_by(tree: ast.stmt, functions: dict[str, _Effects], modules: set[str]) -> set[str]:
+    effects = _effects(run_at_once(tree), modules)
+    pending = list(effects.calls)
     while pending:
-        if body := bodies.get(pending.pop()):
-            changed |= body.changes
-            if body.passes:
-                changed |= effects.passes - bodies.keys()
-            pending += body.calls - called
-            called |= body.calls
-    return changed
+        if function := functions.get(pending.pop()):
+            effects.changes |= function.changes
+            if function.changes_arguments:
+                effects.changes |= effects.passes - functions.keys()
+            pending += function.calls - effects.calls
+            effects.calls |= function.calls
+    return effects.changes
 
 
-def _effects(parts: Iterator[ast.AST]) -> _Effects:
+def _effects(parts: Iterator[ast.AST], modules: set[str]) -> _Effects:
     effects = _Effects()
     for part in parts:
         match part:
@@ -123,8 +116,10 @@ def _effects(parts: Iterator[ast.AST]) -> _Effects:
             case ast.Call(func=ast.Name(id=name)):
                 effects.calls.add(name)
             case ast.Call(func=ast.Attribute() as method):
-                effects.methods_on |= _root(method)
-            case ast.Expr(value=ast.Call(func=ast.Name(), args=arguments)):
+                effects.changes |= _root(method) - modules  # `np.mean(x)` leaves `np` as it was
+            case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name) as method)):
+                effects.changes |= _root(method) if name in _MUTATORS else set()
+            case ast.Expr(value=ast.Call(args=arguments)):
                 effects.passes.update(*map(_root, arguments))
     return effects
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
 
 from grader._errors import Unreadable, UsageError
 from grader._i18n import _
@@ -11,7 +12,7 @@ from grader._limits import MEGABYTE
 
 _OTHER_FORMATS = {
     "PDF": rb"\s*%PDF-",
-    "HTML": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|head|body|meta|div|!--|\?xml)",
+    "HTML": rb"(?i)\s*<(?:!doctype|html|head|body|meta|div|\?xml)",
     "ZIP/Word": rb"PK\x03\x04",
     "Word": rb"\xd0\xcf\x11\xe0",
     "RTF": rb"\{\\rtf",
@@ -19,16 +20,19 @@ _OTHER_FORMATS = {
     "7z": rb"7z\xbc\xaf",
     "gzip": rb"\x1f\x8b",
     "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
+    "JPEG": rb"\xd8\xff",
     "Git LFS": rb"version https://git-lfs",
 }
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "latin_1"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_SAMPLE = 2000
 
 
 def read_text(path: Path, file_mb: float) -> str:
     data = _read_bytes(path, file_mb)
+    start = data[:_SAMPLE].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")  # also in UTF-16
     for name, signature in _OTHER_FORMATS.items():
-        if re.match(signature, data):
+        if re.match(signature, start):
             raise Unreadable(
                 _(
                     "{file} is really in {format} format; hand in the .ipynb or .py file itself, "
@@ -37,9 +41,16 @@ def read_text(path: Path, file_mb: float) -> str:
                     format=name,
                 )
             )
-    text = str(from_bytes(data, cp_isolation=_ENCODINGS).best() or "\0")
+    # With a sample of one character, the first encoding that fits the whole file wins. A larger
+    # sample takes some mathematics in UTF-8 for noise. Only a module has a coding line.
+    is_module = path.suffix.lower() == ".py"
+    encodings = [*_ENCODINGS, any_specified_encoding(data) or "utf_8"]
+    matches = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=is_module
+    )
+    text = str(matches.best() or "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\0") * 100 > len(text) + 100 or text == "\0":
+    if len(_CONTROL.findall(text, 0, _SAMPLE)) > _SAMPLE // 100:
         raise Unreadable(
             _(
                 "{file} is not text, so it is neither a notebook nor Python code; hand in the "

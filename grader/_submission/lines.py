@@ -22,7 +22,7 @@ _MAGIC = re.compile(r"[ \t]*+(?:[\w.,\t ]++=[ \t]*+)?(?:!(?!=)|%+[A-Za-z])(?:\\\
 _NEVER_IN_BRACKETS = re.compile(
     r"[ \t]*+(?:(?:async )?def|class|import|from [\w.]+ import|return|while|try|with|elif)\b"
 )
-_BEFORE_A_STRING = re.compile(r"(?::[ \t]*\n\s*|[\w ]= ?|print\()[rRfF]?\Z")
+_BEFORE_A_STRING = re.compile(r"(?::[ \t]*\n\s*|[\w ]= ?|[\w ]\()[rRfF]?\Z")
 _DEFINITION = re.compile(r"\n(?=def |class |import |from [\w.]+ import |@\w)")
 _MARGIN = re.compile(r"\n(?=[^\s#])")
 

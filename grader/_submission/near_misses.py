@@ -10,6 +10,13 @@ from grader._submission.model import Submission, place
 from grader._submission.syntax import FUNCTIONS, parse
 
 _SIMILARITY = 0.8
+_FILLERS = {"", "my", "compute", "calc", "calculate", "get", "fn", "func", "function"}
+_SYNONYMS = {
+    **dict.fromkeys(["d", "deriv", "derivative", "grad", "prime"], "gradient"),
+    "cost": "loss",
+    "draw": "plot",
+    "train": "fit",
+}
 
 
 def near_miss(
@@ -40,11 +47,12 @@ def _misspelt(
         if found != name and found not in taken
         if found in statement.defines or _plain(found) == _plain(name)
     }
-    close = get_close_matches(_plain(name), candidates, cutoff=_SIMILARITY)
-    close += [x for x in candidates if _is_variant(candidates[x][0], name)]
-    for spelling in close:
-        if get_close_matches(spelling, [_plain(name), *others], 1, 0) != [_plain(name)]:
-            continue  # it is an attempt at another function of the assignment
+    spellings = [x for x, (found, _where) in candidates.items() if _words(found) == _words(name)]
+    for close in get_close_matches(_plain(name), candidates, cutoff=_SIMILARITY):
+        # It may be a closer attempt at another function of the assignment.
+        if get_close_matches(close, [_plain(name), *others], n=1, cutoff=0) == [_plain(name)]:
+            spellings.append(close)
+    for spelling in spellings:
         found, statement = candidates[spelling]
         yield _(
             "{place} defines `{found}`, but the name must be exactly `{name}`. Write: {line}",
@@ -55,10 +63,9 @@ def _misspelt(
         )
 
 
-def _is_variant(found: str, name: str) -> bool:
-    """The same words in another order, or with one more: `softmax_stable`, `my_sigmoid`."""
-    found_words, words = set(found.lower().split("_")), set(name.lower().split("_"))
-    return words <= found_words and len(found_words - words) <= 1
+def _words(name: str) -> set[str]:
+    """Equal for `stable_softmax` and `my_softmax_stable`, or `sigmoid_prime` and `d_sigmoid`."""
+    return {_SYNONYMS.get(word, word) for word in name.lower().split("_")} - _FILLERS
 
 
 def _out_of_reach(submission: Submission, name: str, line: str) -> Iterator[str]:

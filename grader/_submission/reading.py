@@ -13,6 +13,7 @@ from grader._submission.model import Cell, Submission
 from grader._submission.notebook import read_notebook
 from grader._submission.statements import split
 
+_MOST_NOTES = 8
 _JSON_OBJECT = re.compile(r'\s*+\{\s*+"')
 _PYTHON = re.compile(r"^(?:def \w+\(|import \w|from [\w.]+ import )", re.MULTILINE)
 _MARK = re.compile(r"^[ \t]*+#[ \t]*+propgrade:[ \t]*+([\w.-]+)[ \t]*$", re.MULTILINE)
@@ -45,6 +46,8 @@ def read_submission(path: Path, limits: Limits = Limits()) -> Submission:  # noq
         code, skipped = plain_python(source, number)
         cells.append(Cell(number, source, code, split(code, number)))
         notes += skipped
+    if (more := len(notes) - _MOST_NOTES) > 1:
+        notes[_MOST_NOTES:] = [_("{count} more such lines were skipped.", count=more)]
     return Submission(path, tuple(cells), answers, mark, tuple(notes), prose)
 
 

@@ -17,8 +17,10 @@ Block = list[Line]
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 _COMPOUND = re.compile(r"\s*(?:@|(?:async|def|class|if|elif|else|for|while|try|with)\b)")
 _DECORATED = re.compile(r"\s*(?:@|(?:async|def|class)\b)")
-_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s")
-_RESULT = re.compile(r"(?:^\s*|:\s*)(?:return|yield)\b")
+_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\b\s*(\w*)")
+_BROKEN_HEADER = re.compile(r"[\w ]++[(（].*[:：]\s*(?:#.*)?$")
+_GAP = re.compile(r"\n[ \t]*\n")
+_RESULT = re.compile(r"(?:^|:)\s*+(?:return|yield)\b")
 
 
 def stretches(code: str) -> Iterator[tuple[int, int]]:
@@ -50,14 +52,14 @@ def _blocks(lines: list[Line]) -> list[Block]:
 
 def _continues(block: Block, line: Line) -> bool:
     first, last = block[0], block[-1]
-    if last.text.startswith("@") and _DECORATED.match(line.text):
+    if last.text.lstrip().startswith("@") and _DECORATED.match(line.text):
         return True
     if line.indent:
         return len(block) > 1 or not compiles(first.text)
     if _CLAUSE.match(line.text):
-        return bool(_COMPOUND.match(first.text))
+        return bool(_COMPOUND.match(first.text)) and not _DECORATED.match(first.text)
     # The rest of a call or list whose bracket was never closed.
-    is_item = line.text.rstrip().endswith(",") or _open_brackets(line) < 0
+    is_item = line.text[0] in "([" or line.text.rstrip().endswith(",") or _open_brackets(line) < 0
     return is_item and (last.text.rstrip().endswith(",") or _open_brackets(last) > 0)
 
 
@@ -84,20 +86,35 @@ def _with_slipped_lines(code: str, blocks: list[Block]) -> list[Block]:
     return joined
 
 
-def _has_slipped(code: str, block: Block, before: list[Block], function: int) -> bool:
-    if _DEFINITION.match(block[0].text) or compiles(_text(code, block)):
+def _has_slipped(code: str, block: Block, before: list[Block], at: int) -> bool:
+    function, head = before[at], block[0]
+    is_compound = _COMPOUND.match(head.text)
+    if _DEFINITION.match(head.text) or (_BROKEN_HEADER.match(head.text) and not is_compound):
         return False
-    if any(_RESULT.search(line.text) for line in block):
+    if compiles(_text(code, block)):
+        return False
+    if _has_result(block):
         return True
-    # Without a `return` to go by: the function's indentation resumes after one line at the margin.
-    body = next((line.indent for line in before[function] if line.indent), None)
-    if (
-        body is None
-        or block[-1].indent < body
-        or _COMPOUND.match(block[0].text[: block[0].indent or None])
-    ):
+    # With no `return` to go by: the body's indentation resumes, with no gap or after one line.
+    if not 0 < _body_indent(function) <= block[-1].indent or _calls(block, function):
         return False
-    return len(before) - function <= (2 if block[0].indent else 1)
+    if head.indent:
+        return len(before) - at <= 2 or not _GAP.search(code, function[-1].end, head.start)
+    return len(before) - at == 1 and not (is_compound and _GAP.match(code, function[-1].end))
+
+
+def _body_indent(block: Block) -> int:
+    return next((line.indent for line in block if line.indent), 0)
+
+
+def _has_result(block: Block) -> bool:
+    return any(_RESULT.search(line.text) for line in block)
+
+
+def _calls(block: Block, function: Block) -> bool:
+    """A call of the function marks these lines as a demo of it."""
+    header = _DEFINITION.match(function[0].text)
+    return header is not None and any(f"{header[1]}(" in line.text for line in block)
 
 
 def _is_finished(code: str, block: Block) -> bool:
@@ -129,14 +146,15 @@ def _always_leaves(body: list[ast.stmt]) -> bool:
 
 
 def _stray_tail(code: str, block: Block) -> int | None:
-    """Where lines begin that are indented too little to belong to the finished function above."""
-    body = next((line.indent for line in block if line.indent), 0)
+    """Where lines begin that are indented too little, and plainly not part of the function."""
+    body = _body_indent(block)
     cut = next((at for at, line in enumerate(block) if 0 < line.indent < body), None)
-    if cut is None or not _is_finished(code, block[:cut]):
+    if cut is None:
         return None
-    tail = block[cut:]
-    is_new_function = _DECORATED.match(tail[0].text)
-    return cut if is_new_function or not any(_RESULT.search(x.text) for x in tail) else None
+    head, tail = block[:cut], block[cut:]
+    if _has_result(tail) and not _DECORATED.match(tail[0].text):
+        return None
+    return cut if _is_finished(code, head) or _calls(tail[:1], head) else None
 
 
 def _between_semicolons(line: Line) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,150 @@
+"""Two ways to start a kernel's process: forked from a warm parent, or cold on any system."""
+
+import contextlib
+import os
+import shutil
+import site
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import psutil
+
+from grader._cache import cache_folder
+from grader._i18n import _
+from grader._result import Isolation
+from grader._worker import GRADING_VARIABLE, confinement
+
+# What a warm parent imports, by the word in a submission that shows it is wanted.
+LIBRARIES = {
+    "matplotlib": ("matplotlib.pyplot",),
+    "scipy": ("scipy.optimize", "scipy.special", "scipy.spatial"),
+    "sklearn": ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection"),
+    "pandas": ("pandas",),
+}
+_INHERITED = (
+    *("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "WINDIR"),
+    *("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
+)
+_THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+
+
+def can_fork() -> bool:
+    return sys.platform == "linux" and not os.environ.get("PROPGRADE_PORTABLE")
+
+
+def available_isolation(wanted: bool = True) -> Isolation:
+    level, gaps = confinement.probe() if wanted and can_fork() else ("none", [])
+    if level == "confined":
+        text = _("Confined: no files but its own, no network, no other processes.")
+    elif level == "partial":
+        text = _("Partly confined; this system cannot enforce: {gaps}.", gaps=", ".join(gaps))
+    else:
+        text = _("Not confined: the code ran in a process of its own, with your permissions.")
+    return Isolation(level, text)
+
+
+def make_launcher(topics: Iterable[str]) -> "Launcher":
+    """`topics` are the keys of LIBRARIES that are worth importing ahead."""
+    return WarmLauncher(topics) if can_fork() else Launcher()
+
+
+class Launcher:
+    """Starts a new Python for each kernel. Needs no fork, Unix socket or signal."""
+
+    forks = False
+
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="propgrade-")).resolve()
+        self.scratch.chmod(0o711)  # a kernel that runs as another user must reach its own folder
+        self._processes: dict[int, subprocess.Popen[str]] = {}
+
+    def start(self, address: str, token: str) -> int:
+        process = self._python("grader._worker.kernel", stdout=subprocess.DEVNULL)
+        self._processes[process.pid] = process
+        assert process.stdin
+        with process.stdin:
+            process.stdin.write(f"{address} {token}\n")
+        return process.pid
+
+    def stop(self, process_id: int) -> int:
+        """End the kernel and what it started; return its exit status."""
+        process = self._processes.pop(process_id)
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(process_id).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    child.kill()
+        process.kill()
+        return process.wait()
+
+    def close(self) -> None:
+        for process_id in list(self._processes):
+            self.stop(process_id)
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _python(self, module: str, *arguments: str, stdout: int) -> "subprocess.Popen[str]":
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", module, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=stdout,
+            stderr=subprocess.DEVNULL,
+            cwd=self.scratch,
+            env=self._environment(),
+            text=True,
+            start_new_session=True,  # Ctrl-C is for the grader, which then cleans up
+        )
+
+    def _environment(self) -> dict[str, str]:
+        return {
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **{f"{library}_NUM_THREADS": "1" for library in _THREAD_COUNTS},
+            "VECLIB_MAXIMUM_THREADS": "1",
+            "HOME": str(self.scratch),
+            "USERPROFILE": str(self.scratch),
+            "PYTHONUSERBASE": site.getuserbase(),
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "PIP_NO_INDEX": "1",
+            "MPLBACKEND": "Agg",
+            "MPLCONFIGDIR": str(cache_folder().resolve() / "matplotlib"),
+            GRADING_VARIABLE: "1",
+        }
+
+
+class WarmLauncher(Launcher):
+    """Starts its parent at once, so that the parent's imports overlap the grader's own."""
+
+    forks = True
+
+    def __init__(self, topics: Iterable[str]) -> None:
+        super().__init__()
+        libraries = [library for topic in topics for library in LIBRARIES[topic]]
+        self._parent = self._python(
+            "grader._worker.warm_parent", str(self.scratch), *libraries, stdout=subprocess.PIPE
+        )
+        self._has_forked = False
+
+    def start(self, address: str, token: str) -> int:
+        process_id = self._command(f"start {address} {token}")
+        self._has_forked = True
+        return process_id
+
+    def stop(self, process_id: int) -> int:
+        return self._command(f"stop {process_id}")
+
+    def close(self) -> None:
+        if not self._has_forked:
+            self._parent.kill()  # do not wait for imports that nobody needs
+        with contextlib.suppress(OSError), self._parent:
+            pass  # closing its input makes it end every kernel
+        super().close()
+
+    def _command(self, line: str) -> int:
+        assert self._parent.stdin and self._parent.stdout
+        print(line, file=self._parent.stdin, flush=True)
+        answer = self._parent.stdout.readline()
+        if not answer:
+            raise ChildProcessError("the process that starts kernels has ended")
+        return int(answer)

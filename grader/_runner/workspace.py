@@ -1,0 +1,56 @@
+"""Fills a scratch folder with copies of the student's files, so the originals are never touched."""
+
+import contextlib
+import os
+import shutil
+from collections import deque
+from collections.abc import Collection
+from pathlib import Path
+
+MAX_COPIED_BYTES = 32 << 20
+MAX_ENTRIES = 1000
+_SKIPPED = {"__pycache__", "node_modules"}
+
+
+def mirror(source: Path, target: Path, hidden: Collection[Path]) -> None:
+    """Copy `source` breadth first. What is past the budget (think of Downloads) is linked."""
+    room, entries = MAX_COPIED_BYTES, 0
+    folders = deque([(source, target)])
+    while folders:
+        original, copy = folders.popleft()
+        copy.mkdir(exist_ok=True)
+        for path in _listing(original, hidden):
+            entries += 1
+            if path.is_symlink():
+                _link(path, copy)
+            elif path.is_dir():
+                if entries + len(folders) < MAX_ENTRIES and not (path / "pyvenv.cfg").exists():
+                    folders.append((path, copy / path.name))
+                else:
+                    _link(path, copy)
+            elif path.is_file():
+                if entries < MAX_ENTRIES and (size := path.stat().st_size) <= room:
+                    room -= size
+                    shutil.copyfile(path, copy / path.name)
+                else:
+                    _link(path, copy)
+
+
+def _listing(folder: Path, hidden: Collection[Path]) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        return []
+    return [
+        path
+        for path in paths
+        if not path.name.startswith(".")
+        and path.name not in _SKIPPED
+        and path not in hidden
+        and os.access(path, os.R_OK)
+    ]
+
+
+def _link(path: Path, folder: Path) -> None:
+    with contextlib.suppress(OSError):  # Windows allows links only in developer mode
+        (folder / path.name).symlink_to(path)

@@ -1,0 +1,204 @@
+"""Calls the functions of one namespace, and reports what happened as plain data."""
+
+import contextlib
+import inspect
+import io
+import linecache
+import math
+import random
+import re
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from grader._worker import MAX_TEXT
+from grader._worker.forbidden import Tripwires
+from grader._worker.patching import Namespace, names_of, rebinding
+from grader._worker.protocol import Ask, Call, Error, Line, Outcome, StandIn
+from grader._worker.values import TooLarge, encodable, pack, unpack
+
+Relay = Callable[[Ask], Outcome]
+
+
+class Overtime(BaseException):
+    """Raised inside student code whose time is up."""
+
+
+class StandInError(Exception):
+    """A correct version of a function refused the arguments that the student's code gave it."""
+
+
+class Printed(io.TextIOBase):
+    """Counts what is printed, and keeps only the start."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.start = ""
+        self.characters = 0
+        self.buffer = self
+
+    def write(self, text: str) -> int:
+        self.characters += len(text)
+        if len(self.start) < MAX_TEXT and isinstance(text, str):
+            self.start += text[: MAX_TEXT - len(self.start)]
+        return len(text)
+
+    def reconfigure(self, **options: object) -> None:
+        """Scripts written on Windows often call this."""
+
+    def close(self) -> None:
+        """Stay open: student code that closes its output must not break later calls."""
+
+
+class Host:
+    def __init__(
+        self,
+        namespace: Namespace,
+        *,
+        forbidden: Iterable[str] = (),
+        value_bytes: float = math.inf,
+        folder: str | None = None,
+        caught: type[BaseException] = BaseException,
+    ) -> None:
+        self.namespace = namespace
+        self.tripwires = Tripwires(forbidden)
+        self.printed = Printed()
+        self._value_bytes = value_bytes
+        self._folder = folder
+        self._caught = caught
+
+    def attempt(self, action: Callable[[], Outcome]) -> Outcome:
+        """Run student code, and turn whatever it raises into an outcome."""
+        try:
+            return action()
+        except TooLarge:
+            return Outcome(stopped="size")
+        except Overtime as error:
+            return Outcome(error=self._explain(error), stopped="time")
+        except MemoryError as error:
+            return Outcome(error=self._explain(error), stopped="memory")
+        except self._caught as error:
+            return Outcome(error=self._explain(error))
+
+    def call(self, call: Call, relay: Relay) -> Outcome:
+        arguments = unpack(call.arguments)
+        random.seed(call.random_seed)
+        np.random.seed(call.random_seed)
+        self.printed.start = ""
+        with (
+            warnings.catch_warnings(record=True) as warned,
+            np.errstate(all="warn", under="ignore"),
+            contextlib.redirect_stdout(self.printed),
+            contextlib.redirect_stderr(self.printed),
+        ):
+            warnings.simplefilter("ignore")
+            warnings.filterwarnings("default", "overflow encountered", RuntimeWarning)
+            outcome = self.attempt(lambda: self._invoke(call, arguments, relay))
+        return Outcome(
+            value=outcome.value,
+            error=outcome.error,
+            stopped=outcome.stopped,
+            png=outcome.png,
+            changed=_changed(arguments, call.arguments),
+            warning=self._scrub(str(warned[0].message)) if warned else None,
+            forbidden=self.tripwires.tripped,
+            printed=self._scrub(self.printed.start),
+        )
+
+    def answer(self, ask: Ask) -> Outcome:
+        """A bare call, for the reference when it stands in: a training loop makes thousands."""
+
+        def action() -> Outcome:
+            result = self.namespace[ask.name](*unpack(ask.arguments))
+            return Outcome(pack(result, self._value_bytes))
+
+        return self.attempt(action)
+
+    def _invoke(self, call: Call, arguments: tuple[Any, ...], relay: Relay) -> Outcome:
+        def run() -> object:
+            tested = self.namespace[call.name]
+            with rebinding(self._replacements(call, relay)), self.tripwires.watching(self.namespace):
+                # The name is read again, since watching may have wrapped what it stands for.
+                return self.namespace.get(call.name, tested)(*arguments)
+
+        if not call.draws:
+            return Outcome(pack(run(), self._value_bytes))
+        from grader._worker.figures import capture
+
+        drawn = capture(run, call.render)
+        png = drawn.pop("png")
+        return Outcome(pack(drawn, self._value_bytes), png=png)
+
+    def _replacements(self, call: Call, relay: Relay) -> Iterator[tuple[Namespace, str, object]]:
+        tested = self.namespace[call.name]
+        homes = [self.namespace]
+        if self._is_students(own_globals := getattr(tested, "__globals__", {})):
+            homes.append(own_globals)  # it may come from a helper module
+        for stand_in in call.stand_ins:
+            original = self.namespace.get(stand_in.replaces[0])
+            if original is tested:
+                continue
+            proxy = _proxy(stand_in, original, relay)
+            for home in homes:
+                aliases = names_of(original, home) if callable(original) else []
+                for name in {*stand_in.replaces, *aliases}:
+                    yield home, name, proxy
+
+    def _is_students(self, module_globals: Namespace) -> bool:
+        file = str(module_globals.get("__file__"))
+        return module_globals is self.namespace or bool(self._folder and file.startswith(self._folder))
+
+    def _explain(self, error: BaseException) -> Error:
+        lines = []
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if self._is_students(frame.f_globals):
+                file = frame.f_code.co_filename
+                code = linecache.getline(file, number or 0).strip()
+                name = frame.f_code.co_name
+                line = Line(Path(file).name[:200], number or 0, name[:200], self._scrub(code))
+                if line not in lines[-3:]:  # recursion repeats itself
+                    lines.append(line)
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+        return Error(type(error).__name__[:200], self._scrub(message), tuple(lines[-8:]))
+
+    def _scrub(self, text: str) -> str:
+        """Remove what would differ between two runs of the same file."""
+        text = text[: 2 * MAX_TEXT]
+        if self._folder:
+            text = text.replace(self._folder, ".")
+        return encodable(re.sub(r" at 0x[0-9a-fA-F]+", "", text)[:MAX_TEXT])
+
+
+def _changed(arguments: tuple[Any, ...], packed: bytes) -> tuple[int, ...]:
+    pairs = enumerate(zip(arguments, unpack(packed), strict=True))
+    try:
+        return tuple(position for position, (now, was) in pairs if pack(now) != pack(was))
+    except TooLarge:
+        return ()
+
+
+def _proxy(stand_in: StandIn, original: Any, relay: Relay) -> Callable[..., Any]:
+    count = len(stand_in.parameters)
+    own_names = list(inspect.signature(original).parameters) if inspect.isfunction(original) else []
+
+    def proxy(*args: Any, **kwargs: Any) -> Any:
+        # Arguments beyond the handout's, such as a learning rate, mean nothing to the reference.
+        given = list(args[:count])
+        for position in range(len(given), count):
+            names = (*own_names[position : position + 1], stand_in.parameters[position])
+            given += [kwargs[name] for name in names if name in kwargs][:1]
+        outcome = relay(Ask(stand_in.name, pack(tuple(given))))
+        if outcome.value is None:
+            raise StandInError(f"{stand_in.name}: {outcome.error or outcome.stopped}")
+        result = unpack(outcome.value)
+        return np.float64(result) if type(result) is float else result
+
+    return proxy

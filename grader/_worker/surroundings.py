@@ -1,0 +1,83 @@
+"""Makes a kernel a quiet, repeatable place for a notebook that was written elsewhere."""
+
+import builtins
+import os
+import random
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from grader._worker.patching import when_imported
+
+
+def prepare(folder: str, module_file: str | None) -> ModuleType:
+    """Return the module that the student's code runs in."""
+    module = ModuleType("submission" if module_file else "__main__")
+    if module_file:
+        module.__file__ = str(Path(folder, module_file))
+    sys.modules[module.__name__] = module
+    os.chdir(folder)
+    sys.path.insert(0, folder)
+    sys.argv = [module_file or "notebook"]
+    sys.dont_write_bytecode = True
+    vars(builtins).update(display=_nothing, get_ipython=_NoShell)
+    _seed_generators()
+    when_imported("matplotlib", lambda matplotlib: vars(matplotlib).update(use=_nothing))
+    when_imported("matplotlib.pyplot", _never_wait_for_windows)
+    return module
+
+
+def watch_opened_files(folder: str) -> set[str]:
+    """Return a set that fills with the files in `folder` that are read before they are written."""
+    read: set[str] = set()
+    written: set[str] = set()
+    prefix = folder + os.sep
+
+    def audit(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(details[0], str | Path):
+            path = os.path.normpath(os.path.join(folder, details[0]))  # noqa: PTH118
+            if path.startswith(prefix) and path not in written:
+                if details[2] & os.O_TRUNC:
+                    written.add(path)
+                elif os.path.isfile(path):  # noqa: PTH113
+                    read.add(path.removeprefix(prefix))
+
+    sys.addaudithook(audit)
+    return read
+
+
+def close_figures() -> None:
+    """As Jupyter does after each cell."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+def _seed_generators() -> None:
+    random.seed(0)
+    np.random.seed(0)
+    make_generator = np.random.default_rng
+
+    def default_rng(seed: Any = None) -> np.random.Generator:
+        return make_generator(np.random.randint(2**31) if seed is None else seed)
+
+    np.random.default_rng = default_rng
+
+
+def _never_wait_for_windows(pyplot: ModuleType) -> None:
+    switch = pyplot.switch_backend
+    vars(pyplot).update(switch_backend=lambda backend: switch("agg"))
+    vars(pyplot).update(pause=_nothing, waitforbuttonpress=_nothing)
+
+
+def _nothing(*args: object, **kwargs: object) -> None:
+    pass
+
+
+class _NoShell:
+    """What `get_ipython()` gives: exported notebooks call it to run magics and `pip`."""
+
+    def __getattr__(self, name: str) -> Any:
+        return _nothing

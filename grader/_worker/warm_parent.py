@@ -1,0 +1,81 @@
+"""Imports the slow libraries once, then forks a fresh kernel for each submission.
+
+It never sees a reference, a student's code or a student's path, so nothing can pass through it
+from one submission to the next. It reads `start ADDRESS TOKEN` and `stop PID`, a line each.
+"""
+
+import contextlib
+import ctypes
+import gc
+import importlib
+import os
+import shutil
+import signal
+import sys
+
+from grader._worker import kernel
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def main(scratch: str, libraries: list[str]) -> None:
+    for library in libraries:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(library)
+    if "matplotlib.pyplot" in libraries:
+        _draw_once()
+    gc.freeze()  # or a child's collector would copy every inherited page
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans are ours to reap
+    running: set[int] = set()
+    try:
+        for line in sys.stdin:
+            command, *words = line.split()
+            if command == "start":
+                running.add(answer := _start(*words))
+            else:
+                running.discard(int(words[0]))
+                answer = _stop(int(words[0]))
+            print(answer, flush=True)
+    finally:  # the grader has finished, or was killed
+        for process_id in running:
+            _stop(process_id)
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)
+
+
+def _draw_once() -> None:
+    """The first figure loads a backend and builds caches that every kernel would build again."""
+    from matplotlib import pyplot
+
+    importlib.import_module("grader._worker.figures")
+    pyplot.plot([0, 1])
+    pyplot.close("all")
+
+
+def _start(address: str, token: str) -> int:
+    if process_id := os.fork():
+        return process_id
+    try:
+        os.setsid()
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for descriptor in (0, 1, 2):
+            os.dup2(nowhere, descriptor)
+        kernel.main(address, token)
+    finally:
+        os._exit(1)
+
+
+def _stop(process_id: int) -> int:
+    """End a kernel and all that it started, and return its exit status."""
+    for kill in (os.kill, os.killpg):
+        with contextlib.suppress(ProcessLookupError):
+            kill(process_id, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(process_id, 0)[1])
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.waitpid(-process_id, 0)
+    return status
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2:])

@@ -1,0 +1,70 @@
+import pytest
+
+from grader._report.html import to_fragment, to_html
+from tests.report import results
+
+
+def open_report(page, tmp_path, result):
+    """Open the saved page, and return what else it requested or complained of."""
+    file = tmp_path / "report.html"
+    file.write_text(to_html(result), encoding="utf-8")
+    events = []
+    page.on("request", lambda r: r.url == file.as_uri() or events.append(r.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.goto(file.as_uri())
+    return events
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
+@pytest.mark.parametrize(("language", "heading"), [("en", "What to fix"), ("zh", "先改哪里")])
+def test_formulas_and_figures_render_offline(page, tmp_path, width, scheme, language, heading):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    assert open_report(page, tmp_path, results.illustrated(language=language)) == []
+
+    assert page.get_by_role("heading", name=heading).is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+    assert (int(red) < 128) == (scheme == "dark")
+
+    above, below = (part.bounding_box() for part in page.locator("mfrac > *").all())
+    assert 0 < above["y"] + above["height"] <= below["y"]
+
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [400, 400]
+    yours, expected = (image.bounding_box() for image in page.locator("img").all())
+    assert (yours["y"] == expected["y"]) == (width == 1200)
+
+
+def test_the_page_names_every_check_and_keeps_the_seed_private(page, tmp_path):
+    result = results.mixed()
+    open_report(page, tmp_path, result)
+    text = page.inner_text("body")
+    assert all(check.title in text for check in result.checks())
+    assert results.REPRODUCE in text
+    assert str(result.seed) not in to_html(result)
+
+
+def test_student_text_stays_text_even_without_the_page_policy(page):
+    markup = '</pre></title></style>"><b class="planted">{{ 7 * 7 }}</b>'
+    for render in (to_html, to_fragment):
+        page.set_content(render(results.quoting(markup)))
+        assert page.locator(".planted").count() == 0
+        assert markup in page.inner_text("body")
+
+
+def test_a_fragment_leaves_the_notebook_around_it_unstyled(page):
+    around = '<div id="around"><h2>a</h2><p class="pg-row">b</p><pre>c</pre><code>d</code></div>'
+    styles = """[document.body, ...document.querySelectorAll('#around *')].map(element => {
+        const style = getComputedStyle(element);
+        return [style.font, style.color, style.background, style.margin, style.display];
+    })"""
+    page.set_content(around)
+    before = page.evaluate(styles)
+    page.set_content(around + to_fragment(results.mixed()))
+    assert page.evaluate(styles) == before
+    selectors = page.evaluate("[...document.styleSheets[0].cssRules].map(r => r.selectorText)")
+    assert all(selector.startswith(".propgrade") for selector in selectors)
+
+
+def test_a_lone_surrogate_does_not_stop_saving():
+    assert rb"x\udc80" in to_html(results.quoting("x\udc80")).encode("utf-8")
