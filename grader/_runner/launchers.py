@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from importlib.metadata import version
 from pathlib import Path
 
 import psutil
@@ -15,7 +16,7 @@ import psutil
 from grader._cache import cache_folder
 from grader._i18n import _
 from grader._result import Isolation
-from grader._worker import GRADING_VARIABLE, confinement
+from grader._worker import GRADING_VARIABLE, HOME_VARIABLES, confinement
 
 # What a warm parent imports, by the word in a submission that shows it is wanted.
 LIBRARIES = {
@@ -101,14 +102,13 @@ class Launcher:
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **{f"{library}_NUM_THREADS": "1" for library in _THREAD_COUNTS},
             "VECLIB_MAXIMUM_THREADS": "1",
-            "HOME": str(self.scratch),
-            "USERPROFILE": str(self.scratch),
+            **dict.fromkeys(HOME_VARIABLES, str(self.scratch)),
             "PYTHONUSERBASE": site.getuserbase(),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "PIP_NO_INDEX": "1",
             "MPLBACKEND": "Agg",
-            "MPLCONFIGDIR": str(cache_folder().resolve() / "matplotlib"),
+            "MPLCONFIGDIR": str(cache_folder().resolve() / f"matplotlib-{version('matplotlib')}"),
             GRADING_VARIABLE: "1",
         }
 

@@ -42,7 +42,9 @@ class RunLog:
 
     def what_happened(self, statement: Statement) -> str:
         outcome = self.failures[statement]
-        where = place(statement.cell, statement.problem.line if statement.problem else statement.line)
+        where = place(
+            statement.cell, statement.problem.line if statement.problem else statement.line
+        )
         if statement.problem:
             return _("{place} cannot be read ({error})", place=where, error=outcome.error)
         if outcome.stopped:

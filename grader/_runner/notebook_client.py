@@ -2,16 +2,22 @@
 
 import asyncio
 import logging
+import sys
 import threading
 from concurrent.futures import Future
 
 import zmq
 import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
-from nbclient import NotebookClient
-from nbformat import NotebookNode
 
+from grader._worker.patching import rebinding
 from grader._worker.protocol import Ready
+
+# nbformat imports jsonschema, which imports this optional package if JupyterLab brought it along.
+# It compiles grammars for a second or two, to check a format that no notebook uses.
+with rebinding([(sys.modules, "rfc3987_syntax", None)]):
+    from nbclient import NotebookClient
+    from nbformat import NotebookNode
 
 _LARGEST_MESSAGE = 16 << 20
 

@@ -150,7 +150,11 @@ class Session:
         try:
             outcome = kernel.request(run, Outcome, seconds)
         except KernelEnded as end:
-            if end.reason == "crash" and end.status == _KILLED and statement not in self._killed_once:
+            if (
+                end.reason == "crash"
+                and end.status == _KILLED
+                and statement not in self._killed_once
+            ):
                 self._killed_once.add(statement)
             else:
                 self._not_again.add(statement)

@@ -122,7 +122,10 @@ class Host:
     def _invoke(self, call: Call, arguments: tuple[Any, ...], relay: Relay) -> Outcome:
         def run() -> object:
             tested = self.namespace[call.name]
-            with rebinding(self._replacements(call, relay)), self.tripwires.watching(self.namespace):
+            with (
+                rebinding(self._replacements(call, relay)),
+                self.tripwires.watching(self.namespace),
+            ):
                 # The name is read again, since watching may have wrapped what it stands for.
                 return self.namespace.get(call.name, tested)(*arguments)
 
@@ -151,7 +154,9 @@ class Host:
 
     def _is_students(self, module_globals: Namespace) -> bool:
         file = str(module_globals.get("__file__"))
-        return module_globals is self.namespace or bool(self._folder and file.startswith(self._folder))
+        return module_globals is self.namespace or bool(
+            self._folder and file.startswith(self._folder)
+        )
 
     def _explain(self, error: BaseException) -> Error:
         lines = []

@@ -12,7 +12,9 @@ from grader._worker.protocol import Description
 
 
 def describe(namespace: Namespace, names: tuple[str, ...], argument_count: int) -> Description:
-    found = [_describe(name, namespace[name], argument_count) for name in names if name in namespace]
+    found = [
+        _describe(name, namespace[name], argument_count) for name in names if name in namespace
+    ]
     # An answer under a second name counts even if the starter's stub kept the first.
     return min(found, key=lambda f: bool(f.stub or f.type_name), default=Description())
 

@@ -4,12 +4,14 @@ import _thread
 import asyncio
 import logging
 import os
+import shutil
 import signal
 import socket
 import sys
 import tempfile
 import threading
 import warnings
+from pathlib import Path
 from typing import Any, NoReturn
 
 import zmq
@@ -18,7 +20,7 @@ from jupyter_client.session import Session
 from msgspec import msgpack
 from zmq.eventloop.zmqstream import ZMQStream
 
-from grader._worker import confinement
+from grader._worker import HOME_VARIABLES, confinement
 from grader._worker.protocol import Broken, Channel, Ready, Request, Setup
 from grader._worker.server import Server
 
@@ -77,9 +79,19 @@ def _connect(address: str, token: str) -> socket.socket:
 
 
 def _move_in(setup: Setup) -> None:
-    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), setup.home))
+    os.environ.update(dict.fromkeys(HOME_VARIABLES, setup.home))
     tempfile.tempdir = setup.home
     warnings.simplefilter("ignore")
+    if setup.endpoint:
+        # matplotlib lists every font again unless it can write where the list is kept.
+        if "matplotlib" not in sys.modules:
+            for fonts in font_lists():
+                shutil.copyfile(fonts, Path(setup.home, fonts.name))
+        os.environ["MPLCONFIGDIR"] = setup.home
+
+
+def font_lists() -> list[Path]:
+    return list(Path(os.environ["MPLCONFIGDIR"]).glob("fontlist-*.json"))
 
 
 def _restrict(setup: Setup) -> None:

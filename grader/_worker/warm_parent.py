@@ -19,6 +19,8 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def main(scratch: str, libraries: list[str]) -> None:
+    if not kernel.font_lists():
+        libraries.append("matplotlib.font_manager")  # writes the list, which no kernel may do
     for library in libraries:
         with contextlib.suppress(ImportError):
             importlib.import_module(library)
@@ -58,8 +60,10 @@ def _start(address: str, token: str) -> int:
     try:
         os.setsid()
         nowhere = os.open(os.devnull, os.O_RDWR)
-        for descriptor in (0, 1, 2):
-            os.dup2(nowhere, descriptor)
+        # Confinement does not reach files that are open. Merely closed, their numbers would be
+        # reused while objects of the parent still hold them.
+        for descriptor in os.listdir("/proc/self/fd"):  # noqa: PTH208
+            os.dup2(nowhere, int(descriptor))
         kernel.main(address, token)
     finally:
         os._exit(1)

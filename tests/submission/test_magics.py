@@ -17,7 +17,7 @@ from tests.submission.files import texts
         ("%%timeit -n 1\n%%time\nx = 1", "\n\nx = 1", 0),
         ("!pip install a \\\n  b\nx = 1", "\n\nx = 1", 1),
         ("%pip install a\npip install b", "\n", 2),
-        ("!echo (it's \"\"\"\n%ls\nx = 1", "\n\nx = 1", 1),
+        ('!echo (it\'s """\n%ls\nx = 1', "\n\nx = 1", 1),
         ("a, b = !ls\nc = %sx ls", "\n", 2),
         ("np.exp?\n??np.exp", "\n", 0),
         ("if colab:\n    !pip install a\nx = 1", "if colab:\n    pass\nx = 1", 1),

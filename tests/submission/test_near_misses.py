@@ -16,7 +16,11 @@ TAKEN = ["sigmoid", "sigmoid_derivative", "stable_softmax", "fit_softmax", "fit_
         ("sigmoid_derivative", "def sigmoid_prime(z): pass", "`sigmoid_prime`"),
         ("stable_softmax", "def softmax_stable(z): pass", "`softmax_stable`"),
         ("fit_logistic", "def fitLogistic(z): pass", "`fitLogistic`"),
-        ("sigmoid", "class A:\n  def sigmoid(self, z): pass", "line 2 defines `sigmoid` as a method"),
+        (
+            "sigmoid",
+            "class A:\n  def sigmoid(self, z): pass",
+            "line 2 defines `sigmoid` as a method",
+        ),
         ("sigmoid", "def main():\n  def sigmoid(z): pass", "inside the function `main`"),
         ("sigmoid", "if __name__ == '__main__':\n  def sigmoid(z): pass", "__main__"),
         ("sigmoid", "if False:\n  def sigmoid(z): pass", "inside a block"),

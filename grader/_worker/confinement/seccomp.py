@@ -36,10 +36,9 @@ DENIED = """
     add_key request_key keyctl mq_open mq_unlink
     shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl
 """
-ONLY_ON_ITSELF = """
-    prlimit64 sched_setaffinity sched_setattr sched_setparam sched_setscheduler
-    migrate_pages move_pages
-"""
+ONLY_ON_ITSELF = "prlimit64 migrate_pages move_pages"
+# A filter cannot tell a thread from another process, and ZeroMQ aborts if its own are refused.
+IGNORED_ON_OTHERS = "sched_setaffinity sched_setattr sched_setparam sched_setscheduler"
 
 
 def _instruction(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
@@ -91,6 +90,7 @@ def _rules(landlock_version: int) -> dict[str, Program]:
         **dict.fromkeys(IGNORED.split(), IGNORE),
         **dict.fromkeys(DENIED.split(), DENY),
         **dict.fromkeys(ONLY_ON_ITSELF.split(), _if(0, itself, ALLOW, DENY)),
+        **dict.fromkeys(IGNORED_ON_OTHERS.split(), _if(0, itself, ALLOW, IGNORE)),
         "socket": unix_stream,
         "socketpair": unix_stream,
         "setpriority": _if(0, [os.PRIO_PROCESS], _if(1, itself, ALLOW, DENY), DENY),
