@@ -57,6 +57,8 @@ def _as_table(latex: str) -> str:
 
 def _serialise(element: Element) -> str:
     tag = element.tag if element.tag in _TAGS else "mrow"
+    if tag == "msup" and html.unescape("".join(element[1].itertext())) in ("′", "″", "‴"):
+        tag = "mrow"  # A prime's glyph is raised already.
     attributes = "".join(
         f' {name}="{value}"'
         for name, value in element.attrib.items()

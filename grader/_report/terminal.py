@@ -46,7 +46,7 @@ def print_changes(before: Result, after: Result, console: Console) -> None:
             old = earlier.get(check.id)
             if old and (old.status, old.score) != (check.status, check.score):
                 gain = f"{round(check.score - old.score, 2):+g}"
-                name = screen.text(f"{check.function or check.id}: {check.title}")
+                name = screen.text(wording.check_name(check))
                 rows.append([screen.mark(check.status), name, screen.text(gain)])
         screen.blank()
         if not rows:
@@ -137,7 +137,7 @@ def _print_scores(screen: _Screen, result: Result, every_check: bool) -> None:
 
 def _check_row(screen: _Screen, check: CheckResult) -> list[Text]:
     style = "dim" if check.status in ("passed", "missing") else ""
-    name = f"{check.function}: {check.title}" if check.function else check.title
+    name = wording.check_name(check)
     title = Text.assemble(screen.mark(check.status), " ", screen.text(name, style), overflow="fold")
     return [Text(), title, screen.text(wording.out_of(check), style)]
 

@@ -45,6 +45,12 @@ def status_word(status: Status) -> str:
     return _(_STATUS_WORDS[status])
 
 
+def check_name(check: CheckResult) -> str:
+    if check.function is None:
+        return check.title
+    return _("{name}: {text}", name=check.function, text=check.title)
+
+
 def listed(names: Sequence[str]) -> str:
     return _(", ").join(names)
 

@@ -40,7 +40,9 @@ def test_a_newer_format_is_refused_whatever_its_fields():
         from_json('{"format": 2, "score": "A"}')
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', pytest.param('{"a": ' + "[" * 100_000, id="deep")])
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"format": 1}', pytest.param('{"a": ' + "[" * 100_000, id="deep")]
+)
 def test_other_text_is_refused(text):
     with pytest.raises(UsageError, match="not a propgrade report"):
         from_json(text)

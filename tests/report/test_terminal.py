@@ -104,7 +104,9 @@ def test_a_legacy_console_shows_what_it_can(encoding, kept, width):
 
 
 def test_changes_name_the_checks_that_moved():
-    before = result(exercise("a", check("a.1", "f", "failed"), check("a.2", "f"), check("a.3", "g")))
+    before = result(
+        exercise("a", check("a.1", "f", "failed"), check("a.2", "f"), check("a.3", "g"))
+    )
     after = result(exercise("a", check("a.1", "f"), check("a.2", "f", "error"), check("a.3", "g")))
     lines = [" ".join(x.split()) for x in shown(before, after, printer=print_changes).splitlines()]
     assert lines[1:] == [
