@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import site
 import subprocess
 import sys
@@ -17,6 +16,10 @@ from grader._cache import cache_folder
 from grader._i18n import _
 from grader._result import Isolation
 from grader._worker import GRADING_VARIABLE, HOME_VARIABLES, confinement
+from grader._worker.cleanup import remove_folder
+
+SCRATCH_PREFIX = "propgrade-"
+KILLED = -9  # the exit status after SIGKILL
 
 # What a warm parent imports, by the word in a submission that shows it is wanted.
 LIBRARIES = {
@@ -58,7 +61,7 @@ class Launcher:
     forks = False
 
     def __init__(self) -> None:
-        self.scratch = Path(tempfile.mkdtemp(prefix="propgrade-")).resolve()
+        self.scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX)).resolve()
         self.scratch.chmod(0o711)  # a kernel that runs as another user must reach its own folder
         self._processes: dict[int, subprocess.Popen[str]] = {}
 
@@ -77,25 +80,32 @@ class Launcher:
             for child in psutil.Process(process_id).children(recursive=True):
                 with contextlib.suppress(psutil.Error):
                     child.kill()
+        _kill_group(process_id)
         process.kill()
         return process.wait()
+
+    def failure(self) -> OSError:
+        """For a process that ended as it started, with the last thing that it said."""
+        said = (self.scratch / "errors").read_text(errors="replace").strip().rpartition("\n")[2]
+        return ChildProcessError(f"the kernel did not start: {said or 'its process ended'}")
 
     def close(self) -> None:
         for process_id in list(self._processes):
             self.stop(process_id)
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        remove_folder(self.scratch)
 
     def _python(self, module: str, *arguments: str, stdout: int) -> "subprocess.Popen[str]":
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", module, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=stdout,
-            stderr=subprocess.DEVNULL,
-            cwd=self.scratch,
-            env=self._environment(),
-            text=True,
-            start_new_session=True,  # Ctrl-C is for the grader, which then cleans up
-        )
+        with (self.scratch / "errors").open("w") as errors:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", module, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=stdout,
+                stderr=errors,
+                cwd=self.scratch,
+                env=self._environment(),
+                text=True,
+                start_new_session=True,  # Ctrl-C is for the grader, which then cleans up
+            )
 
     def _environment(self) -> dict[str, str]:
         return {
@@ -107,6 +117,7 @@ class Launcher:
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "PIP_NO_INDEX": "1",
+            "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs=-1` needs shared memory, which is not granted
             "MPLBACKEND": "Agg",
             "MPLCONFIGDIR": str(cache_folder().resolve() / f"matplotlib-{version('matplotlib')}"),
             GRADING_VARIABLE: "1",
@@ -132,19 +143,29 @@ class WarmLauncher(Launcher):
         return process_id
 
     def stop(self, process_id: int) -> int:
-        return self._command(f"stop {process_id}")
+        try:
+            return self._command(f"stop {process_id}")
+        except OSError:  # the parent was killed
+            _kill_group(process_id)
+            return KILLED
 
     def close(self) -> None:
         if not self._has_forked:
             self._parent.kill()  # do not wait for imports that nobody needs
-        with contextlib.suppress(OSError), self._parent:
-            pass  # closing its input makes it end every kernel
+        with contextlib.suppress(OSError, ValueError), self._parent:
+            print(file=self._parent.stdin, flush=True)  # it ends every kernel, and then itself
         super().close()
 
     def _command(self, line: str) -> int:
         assert self._parent.stdin and self._parent.stdout
-        print(line, file=self._parent.stdin, flush=True)
-        answer = self._parent.stdout.readline()
-        if not answer:
-            raise ChildProcessError("the process that starts kernels has ended")
+        with contextlib.suppress(BrokenPipeError):
+            print(line, file=self._parent.stdin, flush=True)
+        if not (answer := self._parent.stdout.readline()):
+            raise self.failure()
         return int(answer)
+
+
+def _kill_group(process_id: int) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process_id, -KILLED)

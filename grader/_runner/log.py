@@ -1,10 +1,11 @@
 """What happened while a submission's statements ran, and the notes that tell the student."""
 
+import os
 from collections.abc import Collection, Iterator
 
 from grader._i18n import _
 from grader._limits import MEGABYTE, Limits
-from grader._runner.meter import MAX_PROCESSES
+from grader._runner.meter import MAX_DISK_MB, MAX_PROCESSES
 from grader._submission.model import Statement, Submission, place
 from grader._worker.protocol import Outcome, Stop, Summary
 
@@ -16,24 +17,44 @@ class RunLog:
         self.failures: dict[Statement, Outcome] = {}
         self.skipped: list[Statement] = []
         self.restored: tuple[str, ...] = ()
+        self.without_demos = False
         self._submission = submission
         self._limits = limits
         self._functions = functions
+        self._allowances: dict[Statement, float] = {}
         self._demos: set[Statement] = set()
+        self._has_run: set[Statement] = set()
         self._run_late: list[Statement] = []
-        self._summary = Summary(())
+        self._opened: set[str] = set()
+        self._printed_characters = 0
 
-    def failed(self, statement: Statement, outcome: Outcome, is_demo: bool = False) -> None:
-        self.failures[statement] = outcome
+    def begin(self, statement: Statement, seconds: float, is_demo: bool) -> None:
+        self._allowances[statement] = seconds
         if is_demo:
             self._demos.add(statement)
 
+    def failed(self, statement: Statement, outcome: Outcome) -> None:
+        # After a restart, a demo that once ran may lack time, or the result of a slow one.
+        is_repeat = statement in self._demos and statement in self._has_run
+        if not is_repeat or outcome.stopped not in (None, "time"):
+            self.failures[statement] = outcome
+
+    def skip(self, statement: Statement) -> None:
+        if statement not in self._allowances:
+            self._allowances[statement] = 0
+            self.skipped.append(statement)
+
     def ran(self, statement: Statement) -> None:
-        if self.failures.pop(statement, None) and statement not in self._run_late:
+        self._has_run.add(statement)
+        self.failures.pop(statement, None)
+
+    def ran_late(self, statement: Statement) -> None:
+        if statement not in self._run_late:
             self._run_late.append(statement)
 
     def summarise(self, summary: Summary) -> None:
-        self._summary = summary
+        self._opened.update(summary.names)
+        self._printed_characters = max(self._printed_characters, summary.printed_characters)
 
     def failed_definition(self, names: Collection[str]) -> Statement | None:
         """The last statement that would have bound one of `names`, if it did not run."""
@@ -47,10 +68,16 @@ class RunLog:
         )
         if statement.problem:
             return _("{place} cannot be read ({error})", place=where, error=outcome.error)
+        if outcome.stopped == "time" and statement in self._demos:
+            return _(
+                "{place} was stopped at the time limit of {seconds:g} s for all the code that no "
+                "answer depends on",
+                place=where,
+                seconds=self._limits.demo_seconds,
+            )
         if outcome.stopped:
-            limits = self._limits
-            seconds = limits.demo_seconds if statement in self._demos else limits.statement_seconds
-            return f"{where} {stop_phrase(outcome.stopped, limits, seconds)}"
+            seconds = round(self._allowances[statement], 2)
+            return f"{where} {stop_phrase(outcome.stopped, self._limits, seconds)}"
         return _("{place} raised {error}", place=where, error=_one_line(str(outcome.error)))
 
     def notes(self) -> Iterator[str]:
@@ -66,6 +93,11 @@ class RunLog:
                 "These statements were skipped, since the time for running them was used up: "
                 "{places}.",
                 places=_places(self.skipped),
+            )
+        if self.without_demos:
+            yield _(
+                "The code that no answer depends on was left out, since it used up the memory or "
+                "ended Python; that costs no points."
             )
         if self._run_late:
             yield _(
@@ -85,21 +117,23 @@ class RunLog:
                     name=name,
                     places=_places(definitions),
                 )
-            if name in self.restored:
+        for name in self.restored:
+            if rebound := [s for s in self._submission.statements if name in s.binds]:
                 yield _(
-                    "The name `{name}` is reused for a value further down; the function was graded.",
+                    "{place} reuses the name `{name}` for a value; grading kept the function.",
+                    place=_places(rebound[-1:]),
                     name=name,
                 )
 
     def _notes_on_summary(self) -> Iterator[str]:
-        if self._summary.printed_characters > self._limits.output_mb * MEGABYTE:
+        if self._printed_characters > self._limits.output_mb * MEGABYTE:
             yield _(
                 "The printed output passed the limit of {size:g} MB and was dropped; that costs "
                 "no points.",
                 size=self._limits.output_mb,
             )
         folder, name = self._submission.path.parent, self._submission.path.name
-        own = [file for file in self._summary.names if file != name and (folder / file).is_file()]
+        own = sorted(file for file in self._opened - {name} if os.path.isfile(folder / file))  # noqa: PTH113
         if own:
             yield _(
                 "The submission used these files beside it, so hand them in too: {files}.",
@@ -114,13 +148,15 @@ def stop_phrase(stop: Stop, limits: Limits, seconds: float) -> str:
             return _("did not finish within the time limit of {seconds:g} s", seconds=seconds)
         case "submission-time":
             return _(
-                "was not finished when the whole submission reached its time limit of {seconds:g} s",
+                "was stopped when the whole submission reached its time limit of {seconds:g} s",
                 seconds=limits.submission_seconds,
             )
         case "memory":
             return _("passed the memory limit of {size:g} MB", size=limits.memory_mb)
         case "processes":
             return _("passed the limit of {count} processes", count=MAX_PROCESSES)
+        case "disk":
+            return _("passed the limit of {size:g} MB of files", size=MAX_DISK_MB)
         case "size":
             return _("returned a value past the size limit of {size:g} MB", size=limits.value_mb)
         case "crash":

@@ -62,14 +62,14 @@ class CellRunner:
         context = zmq.asyncio.Context()
         context.setsockopt(zmq.MAXMSGSIZE, _LARGEST_MESSAGE)
         try:
-            notebook = NotebookNode(cells=[], metadata={}, nbformat=4, nbformat_minor=4)
+            notebook = NotebookNode(cells=[], metadata={}, nbformat=4, nbformat_minor=4)  # type: ignore[no-untyped-call]
             log = logging.Logger("nbclient", logging.CRITICAL)
             client = _QuietClient(notebook, allow_errors=True, record_timing=False, log=log)
             client.kc = _connect(context, ready, key)
             while True:
                 # nbclient would skip an empty cell, and the kernel serves only inside one.
                 source = await self._sources.get() + "\npass"
-                cell = NotebookNode(cell_type="code", source=source, metadata={}, outputs=[])
+                cell = NotebookNode(cell_type="code", source=source, metadata={}, outputs=[])  # type: ignore[no-untyped-call]
                 notebook.cells.append(cell)
                 await client.async_execute_cell(cell, len(notebook.cells) - 1)
         finally:

@@ -36,6 +36,20 @@ def mirror(source: Path, target: Path, hidden: Collection[Path]) -> None:
                     _link(path, copy)
 
 
+def overlay(source: Path, target: Path) -> list[Path]:
+    """Copy the assignment's files over the student's, and return the copies."""
+    copies = []
+    for original in (source, *sorted(source.rglob("*"))):
+        copy = target / original.relative_to(source)
+        if copy.is_symlink() or copy.is_file():
+            copy.unlink()  # or the copy would be written through a link
+        if original.is_dir():
+            copy.mkdir(exist_ok=True)
+        elif not copy.exists():
+            copies.append(Path(shutil.copyfile(original, copy)))
+    return copies
+
+
 def _listing(folder: Path, hidden: Collection[Path]) -> list[Path]:
     try:
         paths = sorted(folder.iterdir())

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from grader._submission.model import Statement, Submission
-from grader._submission.syntax import FUNCTIONS, parse, run_at_once
+from grader._submission.syntax import parse, run_at_once
 
 # Calls that prepare later imports or definitions without naming them; magics become some of these.
 _SETUP_FUNCTIONS = {"exec", "globals", "setattr", "__import__"}
@@ -42,26 +42,36 @@ def essential(submission: Submission, names: Collection[str]) -> set[Statement]:
             needed.add(statement)
             pending += statement.uses - wanted
             wanted |= statement.uses
-    return needed | {s for s, tree in trees.items() if _is_instant(tree)}
+    # A plain definition is always kept, but what its body reads is not.
+    return needed | {statement for statement in trees if statement.is_declaration}
 
 
-def _trees(submission: Submission) -> Iterator[tuple[Statement, ast.stmt]]:
+def only_called(submission: Submission) -> set[str]:
+    """The global names that the student's functions call, and put to no other use."""
+    called, other = set[str](), set[str]()
+    for statement, tree in _trees(submission, only_definitions=True):
+        parts = list(ast.walk(tree))
+        targets = {part.func for part in parts if isinstance(part, ast.Call)}
+        for part in parts:
+            if isinstance(part, ast.Name) and part.id in statement.uses:
+                (called if part in targets else other).add(part.id)
+    return called - other
+
+
+def _trees(
+    submission: Submission, only_definitions: bool = False
+) -> Iterator[tuple[Statement, ast.stmt]]:
     for cell in submission.cells:
         for statement in cell.statements:
-            tree = parse(cell.code[statement.start : statement.end])
-            yield statement, tree.body[0] if isinstance(tree, ast.Module) else ast.Pass()
+            if statement.defines or not only_definitions:
+                tree = parse(cell.code[statement.start : statement.end])
+                yield statement, tree.body[0] if isinstance(tree, ast.Module) else ast.Pass()
 
 
 def _is_import(tree: ast.stmt) -> bool:
     if isinstance(tree, ast.Try):
         return any(isinstance(part, ast.Import | ast.ImportFrom) for part in tree.body)
     return isinstance(tree, ast.Import | ast.ImportFrom)
-
-
-def _is_instant(tree: ast.stmt) -> bool:
-    """A definition that computes nothing: it is kept, but what its body reads is not."""
-    is_definition = isinstance(tree, (*FUNCTIONS, ast.ClassDef))
-    return is_definition and not any(isinstance(part, ast.Call) for part in run_at_once(tree))
 
 
 def _is_setup(tree: ast.stmt) -> bool:

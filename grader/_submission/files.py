@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 from charset_normalizer.utils import any_specified_encoding
@@ -23,7 +24,14 @@ _OTHER_FORMATS = {
     "JPEG": rb"\xd8\xff",
     "Git LFS": rb"version https://git-lfs",
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "latin_1"]
+_UNICODE, _LEGACY = ["utf_8", "utf_16", "utf_32"], ["gb18030", "latin_1"]
+# Code and mathematics look like noise to the detector, so it is given no say in that.
+_FIRST_FIT: dict[str, Any] = {
+    "chunk_size": 1,
+    "steps": 1,
+    "threshold": 100,
+    "preemptive_behaviour": False,
+}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAMPLE = 2000
 
@@ -41,14 +49,9 @@ def read_text(path: Path, file_mb: float) -> str:
                     format=name,
                 )
             )
-    # With a sample of one character, the first encoding that fits the whole file wins. A larger
-    # sample takes some mathematics in UTF-8 for noise. Only a module has a coding line.
-    is_module = path.suffix.lower() == ".py"
-    encodings = [*_ENCODINGS, any_specified_encoding(data) or "utf_8"]
-    matches = from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=is_module
-    )
-    text = str(matches.best() or "")
+    declared = any_specified_encoding(data) if path.suffix.lower() == ".py" else None
+    legacy = [declared] if declared and declared not in (*_UNICODE, "ascii") else _LEGACY
+    text = str(from_bytes(data, cp_isolation=[*_UNICODE, *legacy], **_FIRST_FIT).best() or "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if len(_CONTROL.findall(text, 0, _SAMPLE)) > _SAMPLE // 100:
         raise Unreadable(

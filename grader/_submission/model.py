@@ -24,6 +24,7 @@ class Statement:
     defines: frozenset[str]  # those among them that `def` or `class` binds, even if broken
     uses: frozenset[str]  # global names that it reads, inside function bodies too
     problem: SyntaxProblem | None = None
+    is_declaration: bool = False  # an import, or a definition that computes nothing
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from grader._submission.lines import logical_lines
 from grader._submission.model import Statement, SyntaxProblem
 from grader._submission.recovery import stretches
-from grader._submission.syntax import global_names, parse
+from grader._submission.syntax import declares, global_names, parse
 
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"\s*(\w++(?:\s*+,\s*+\w++)*+)\s*+[=＝](?!=)")
@@ -50,7 +50,8 @@ def _intact(
         end = starts[(node.end_lineno or row) - 1] + (node.end_col_offset or 0)
         text = encoded[start:end].decode()
         offset += len(encoded[done:start].decode())
-        yield Statement(cell, line + row - 1, offset, offset + len(text), *global_names(text, node))
+        span, names = (offset, offset + len(text)), global_names(text, node)
+        yield Statement(cell, line + row - 1, *span, *names, is_declaration=declares(node))
         offset, done = offset + len(text), end
 
 
@@ -64,6 +65,8 @@ def _broken(
             nested_below = part.indent
     assignment = _ASSIGNMENT.match(text)
     assigns = re.findall(r"\w+", assignment[1]) if assignment else []
+    if assignment and text[assignment.end() :].lstrip().startswith("lambda"):
+        defines.update(assigns)
     error = _LINE_NUMBER.sub(lambda number: str(int(number[0]) + line - 1), problem.error)
     return Statement(
         cell,

@@ -59,6 +59,13 @@ def global_names(
     return frozenset(binds), frozenset(defines), frozenset(uses)
 
 
+def declares(node: ast.stmt) -> bool:
+    """Whether this is an import, or a definition that computes nothing."""
+    if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        return not any(isinstance(part, ast.Call) for part in run_at_once(node))
+    return isinstance(node, ast.Import | ast.ImportFrom)
+
+
 def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
     """The parts of a statement, without the bodies of the functions that it only defines."""
     pending = [node]

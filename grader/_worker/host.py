@@ -2,22 +2,24 @@
 
 import contextlib
 import inspect
-import io
 import linecache
 import math
-import random
 import re
 import traceback
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from random import seed as seed_python
 from typing import Any
 
 import numpy as np
+from numpy.random import seed as seed_numpy
 
 from grader._worker import MAX_TEXT
 from grader._worker.forbidden import Tripwires
 from grader._worker.patching import Namespace, names_of, rebinding
+from grader._worker.printed import Printed
 from grader._worker.protocol import Ask, Call, Error, Line, Outcome, StandIn
 from grader._worker.values import TooLarge, encodable, pack, unpack
 
@@ -30,29 +32,6 @@ class Overtime(BaseException):
 
 class StandInError(Exception):
     """A correct version of a function refused the arguments that the student's code gave it."""
-
-
-class Printed(io.TextIOBase):
-    """Counts what is printed, and keeps only the start."""
-
-    encoding = "utf-8"
-
-    def __init__(self) -> None:
-        self.start = ""
-        self.characters = 0
-        self.buffer = self
-
-    def write(self, text: str) -> int:
-        self.characters += len(text)
-        if len(self.start) < MAX_TEXT and isinstance(text, str):
-            self.start += text[: MAX_TEXT - len(self.start)]
-        return len(text)
-
-    def reconfigure(self, **options: object) -> None:
-        """Scripts written on Windows often call this."""
-
-    def close(self) -> None:
-        """Stay open: student code that closes its output must not break later calls."""
 
 
 class Host:
@@ -87,8 +66,8 @@ class Host:
 
     def call(self, call: Call, relay: Relay) -> Outcome:
         arguments = unpack(call.arguments)
-        random.seed(call.random_seed)
-        np.random.seed(call.random_seed)
+        seed_python(call.random_seed)
+        seed_numpy(call.random_seed)
         self.printed.start = ""
         with (
             warnings.catch_warnings(record=True) as warned,
@@ -121,7 +100,7 @@ class Host:
 
     def _invoke(self, call: Call, arguments: tuple[Any, ...], relay: Relay) -> Outcome:
         def run() -> object:
-            tested = self.namespace[call.name]
+            tested: Any = self.namespace[call.name]
             with (
                 rebinding(self._replacements(call, relay)),
                 self.tripwires.watching(self.namespace),
@@ -159,8 +138,8 @@ class Host:
         )
 
     def _explain(self, error: BaseException) -> Error:
-        lines = []
-        for frame, number in traceback.walk_tb(error.__traceback__):
+        lines: list[Line] = []
+        for frame, number in deque(traceback.walk_tb(error.__traceback__), maxlen=2000):
             if self._is_students(frame.f_globals):
                 file = frame.f_code.co_filename
                 code = linecache.getline(file, number or 0).strip()

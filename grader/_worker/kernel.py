@@ -14,6 +14,7 @@ import warnings
 from pathlib import Path
 from typing import Any, NoReturn
 
+import psutil
 import zmq
 from ipykernel.kernelbase import Kernel
 from jupyter_client.session import Session
@@ -21,6 +22,7 @@ from msgspec import msgpack
 from zmq.eventloop.zmqstream import ZMQStream
 
 from grader._worker import HOME_VARIABLES, confinement
+from grader._worker.confinement import linux
 from grader._worker.protocol import Broken, Channel, Ready, Request, Setup
 from grader._worker.server import Server
 
@@ -99,8 +101,7 @@ def _restrict(setup: Setup) -> None:
         return
     import resource
 
-    import psutil
-
+    linux.adopt_orphans()  # so that the grader counts them
     # The grader watches memory too, but only a limit stops one huge allocation in time.
     data = psutil.Process().memory_info().data + setup.memory_bytes
     limits = {resource.RLIMIT_DATA: data, resource.RLIMIT_FSIZE: _LARGEST_FILE}
@@ -112,7 +113,11 @@ def _restrict(setup: Setup) -> None:
         os.setgid(setup.user[1])
         os.setuid(setup.user[0])
     if setup.confined:
-        confinement.confine(readable=setup.readable, writable=[setup.home], hidden=setup.hidden)
+        confinement.confine(
+            readable=list(map(os.fsdecode, setup.readable)),
+            writable=[setup.home],
+            hidden=list(map(os.fsdecode, setup.hidden)),
+        )
 
 
 def _listen(bell: socket.socket, forked: bool) -> None:
@@ -147,4 +152,5 @@ async def _serve(server: Server, channel: Channel[Request], setup: Setup) -> Non
 
 
 if __name__ == "__main__":
+    os.dup2(1, 2)  # errors up to here were ours, and are kept; the student's go nowhere
     main(*sys.stdin.readline().split())

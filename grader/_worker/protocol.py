@@ -16,21 +16,23 @@ class Message(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Setup(Message, frozen=True):
-    """The first message to a new kernel."""
+    """The first message to a new kernel. The user's paths are bytes: they may not be UTF-8."""
 
     key: bytes  # signs Jupyter's messages
     endpoint: str | None  # prefix of its Jupyter sockets; None for TCP on loopback
     home: str
     folder: str  # where it works
-    module_file: str | None  # None for a notebook
-    functions: tuple[str, ...]
+    own_folder: bytes | None  # what `folder` is a copy of
+    supplied: tuple[bytes, ...]  # the assignment's files in `folder`
+    module_file: bytes | None  # None for a notebook
+    functions: tuple[str, ...]  # names that must stay callable
     forbidden: tuple[str, ...]
     value_bytes: int
     memory_bytes: int
     user: tuple[int, int] | None
     confined: bool
-    readable: tuple[str, ...]
-    hidden: tuple[str, ...]
+    readable: tuple[bytes, ...]
+    hidden: tuple[bytes, ...]
 
 
 class Run(Message, frozen=True):
@@ -40,6 +42,7 @@ class Run(Message, frozen=True):
     line: int
     start: int
     end: int
+    defines: tuple[str, ...]
 
 
 class Forget(Message, frozen=True):
@@ -47,7 +50,7 @@ class Forget(Message, frozen=True):
 
 
 class EndCell(Message, frozen=True):
-    pass
+    """Answered once the next cell has begun."""
 
 
 class Settle(Message, frozen=True):
@@ -116,7 +119,7 @@ class Error(Struct, frozen=True):
         return f"{self.kind}: {self.message}" if self.message else self.kind
 
 
-Stop = Literal["time", "submission-time", "memory", "processes", "size", "crash"]
+Stop = Literal["time", "submission-time", "memory", "processes", "disk", "size", "crash"]
 
 
 class Outcome(Message, frozen=True):
@@ -167,18 +170,26 @@ class Channel(Generic[Incoming]):
 
     def receive(self) -> Incoming:
         """Raises EOFError when the peer has gone, and ValueError if it sent nonsense."""
-        self._fill(4)
-        size = int.from_bytes(self._received[:4])
-        if size > self._max_bytes:
-            raise ValueError("the message is too long")
-        self._fill(4 + size)
-        body = self._received[4 : 4 + size]
-        del self._received[: 4 + size]
-        return self._decoder.decode(body)
+        while (message := self.poll()) is None:
+            pass
+        return message
 
-    def _fill(self, size: int) -> None:
-        while len(self._received) < size:
-            chunk = self._connection.recv(1 << 16)
-            if not chunk:
+    def poll(self) -> Incoming | None:
+        """Wait for data only once, so that a peer that trickles cannot hold up the caller."""
+        if not self._whole_size():
+            if not (chunk := self._connection.recv(1 << 17)):
                 raise EOFError
             self._received += chunk
+        if not (size := self._whole_size()):
+            return None
+        with memoryview(self._received) as view, view[4:size] as body:
+            message = self._decoder.decode(body)
+        del self._received[:size]
+        return message
+
+    def _whole_size(self) -> int:
+        """Of the first message, or 0 until all of it is here."""
+        size = 4 + int.from_bytes(self._received[:4])
+        if size > self._max_bytes:
+            raise ValueError("the message is too long")
+        return size if len(self._received) >= size else 0

@@ -1,11 +1,9 @@
 """Answers the grader's requests, from inside the cell that nbclient is executing."""
 
-import __future__
-
 import contextlib
-import linecache
 import os
 import sys
+import threading
 from collections.abc import Callable
 from types import FrameType
 
@@ -13,15 +11,21 @@ from grader._worker import protocol, surroundings
 from grader._worker.host import Host, Overtime
 from grader._worker.inspection import describe
 from grader._worker.protocol import Channel, Message, Outcome, Request, Setup, Summary
+from grader._worker.statements import Interpreter
 from grader._worker.values import encodable, pack
+
+_OWN_THREADS = 2
 
 
 class Server:
     def __init__(self, channel: Channel[Request], setup: Setup) -> None:
         self._channel = channel
-        self._functions = setup.functions
-        self._namespace = vars(surroundings.prepare(setup.folder, setup.module_file))
-        self._opened = surroundings.watch_opened_files(setup.folder)
+        module_file = os.fsdecode(setup.module_file) if setup.module_file else None
+        self._namespace = vars(surroundings.prepare(setup.folder, module_file))
+        self._interpreter = Interpreter(self._namespace, setup.functions)
+        self._supplied = set(map(os.fsdecode, setup.supplied))
+        folders = [os.fsdecode(path) for path in (setup.folder, setup.own_folder) if path]
+        self._opened = surroundings.watch_opened_files(folders)
         self._host = Host(
             self._namespace,
             forbidden=setup.forbidden,
@@ -29,13 +33,15 @@ class Server:
             folder=setup.folder,
         )
         self._host.tripwires.install()
-        self._last_definitions: dict[str, object] = {}
         self._process_id = os.getpid()
+        self._is_between_cells = False
         self._interruptible = False
         self._interrupt_pending = False
         sys.stdout = sys.stderr = self._host.printed
 
     def serve_cell(self, code: str) -> None:
+        if self._is_between_cells:
+            self._channel.send(Outcome())
         while not isinstance(request := self._channel.receive(), protocol.EndCell):
             reply = self._reply_to(request, code)
             if os.getpid() != self._process_id:
@@ -45,6 +51,7 @@ class Server:
             surroundings.close_figures()
         # The student's replacements end here, since the kernel flushes these after each cell.
         sys.stdout = sys.stderr = self._host.printed
+        self._is_between_cells = True
 
     def interrupt(self, signal_number: int, frame: FrameType | None) -> None:
         self._interrupt_pending = True
@@ -66,14 +73,15 @@ class Server:
                 text = self._namespace.get(variable)
                 return Outcome(pack(text[:200_000] if isinstance(text, str) else None))
             case protocol.Forget(names):
-                for name in names:
-                    self._namespace.pop(name, None)
-                    self._last_definitions.pop(name, None)
+                self._interpreter.forget(names)
                 return Outcome()
             case protocol.Settle():
-                return Summary(self._restore_overwritten_functions())
+                if threading.active_count() > _OWN_THREADS:
+                    sys.setswitchinterval(1e-5)  # or a busy thread costs each NumPy call 5 ms
+                return Summary(self._interpreter.restore_functions()[:50])
             case _:
-                files = tuple(encodable(name)[:300] for name in sorted(self._opened)[:50])
+                opened = sorted(self._opened - self._supplied)
+                files = tuple(encodable(name)[:300] for name in opened[:50])
                 return Summary(files, self._host.printed.characters)
 
     def _timed(self, action: Callable[[], Outcome]) -> Outcome:
@@ -96,24 +104,5 @@ class Server:
         return answer
 
     def _run(self, statement: protocol.Run, code: str) -> Outcome:
-        file = "<module>" if statement.cell is None else f"<cell {statement.cell}>"
-        if file not in linecache.cache:
-            lines = [f"{line}\n" for line in code.split("\n")]
-            linecache.cache[file] = (len(code), None, lines, file)
-        text = "\n" * (statement.line - 1) + code[statement.start : statement.end]
-        # Annotations stay unevaluated: a type that was never imported must not cost a definition.
-        exec(compile(text, file, "exec", __future__.annotations.compiler_flag), self._namespace)
-        for name in self._functions:
-            if callable(value := self._namespace.get(name)):
-                self._last_definitions[name] = value
+        self._interpreter.run(statement, code)
         return Outcome()
-
-    def _restore_overwritten_functions(self) -> tuple[str, ...]:
-        """Undo the likes of `loss = loss(X, y)`, which a demo writes without harm in Jupyter."""
-        lost = {
-            name: function
-            for name, function in self._last_definitions.items()
-            if not callable(self._namespace.get(name, function))
-        }
-        self._namespace.update(lost)
-        return tuple(lost)

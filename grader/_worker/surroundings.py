@@ -23,27 +23,37 @@ def prepare(folder: str, module_file: str | None) -> ModuleType:
     sys.path.insert(0, folder)
     sys.argv = [module_file or "notebook"]
     sys.dont_write_bytecode = True
-    vars(builtins).update(display=_nothing, get_ipython=_NoShell)
+    vars(builtins).update(display=_nothing, breakpoint=_nothing, get_ipython=_NoShell)
     _seed_generators()
     when_imported("matplotlib", lambda matplotlib: vars(matplotlib).update(use=_nothing))
     when_imported("matplotlib.pyplot", _never_wait_for_windows)
     return module
 
 
-def watch_opened_files(folder: str) -> set[str]:
-    """Return a set that fills with the files in `folder` that are read before they are written."""
+def watch_opened_files(folders: list[str]) -> set[str]:
+    """Return a set that fills with the files in `folders` that are read before they are written."""
     read: set[str] = set()
     written: set[str] = set()
-    prefix = folder + os.sep
+    prefixes = [folder.rstrip(os.sep) + os.sep for folder in folders]
+    python = (sys.prefix, sys.base_prefix, str(Path(__file__).parents[1]))
 
     def audit(event: str, details: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(details[0], str | Path):
-            path = os.path.normpath(os.path.join(folder, details[0]))  # noqa: PTH118
-            if path.startswith(prefix) and path not in written:
-                if details[2] & os.O_TRUNC:
-                    written.add(path)
-                elif os.path.isfile(path):  # noqa: PTH113
-                    read.add(path.removeprefix(prefix))
+        if event != "open" or not isinstance(details[0], str | Path):
+            return
+        try:
+            path = os.path.abspath(details[0])  # noqa: PTH100
+        except OSError:  # the working folder was removed
+            return
+        prefix = next(filter(path.startswith, prefixes), None)
+        if (
+            prefix
+            and path not in written
+            and (prefix == prefixes[0] or not path.startswith(python))
+        ):
+            if details[2] & os.O_TRUNC:
+                written.add(path)
+            elif os.path.isfile(path):  # noqa: PTH113
+                read.add(path.removeprefix(prefix))
 
     sys.addaudithook(audit)
     return read

@@ -1,36 +1,36 @@
 """Imports the slow libraries once, then forks a fresh kernel for each submission.
 
 It never sees a reference, a student's code or a student's path, so nothing can pass through it
-from one submission to the next. It reads `start ADDRESS TOKEN` and `stop PID`, a line each.
+from one submission to the next. It reads `start ADDRESS TOKEN` and `stop PID`, a line each, up to
+an empty line.
 """
 
 import contextlib
-import ctypes
 import gc
 import importlib
 import os
-import shutil
 import signal
 import sys
+from pathlib import Path
 
 from grader._worker import kernel
-
-_PR_SET_CHILD_SUBREAPER = 36
+from grader._worker.cleanup import remove_folder
+from grader._worker.confinement import linux
 
 
 def main(scratch: str, libraries: list[str]) -> None:
     if not kernel.font_lists():
         libraries.append("matplotlib.font_manager")  # writes the list, which no kernel may do
     for library in libraries:
-        with contextlib.suppress(ImportError):
+        with contextlib.suppress(Exception):  # a kernel that needs it will meet the error itself
             importlib.import_module(library)
     if "matplotlib.pyplot" in libraries:
         _draw_once()
     gc.freeze()  # or a child's collector would copy every inherited page
-    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans are ours to reap
+    linux.adopt_orphans()
     running: set[int] = set()
     try:
-        for line in sys.stdin:
+        while line := sys.stdin.readline().strip():
             command, *words = line.split()
             if command == "start":
                 running.add(answer := _start(*words))
@@ -41,7 +41,7 @@ def main(scratch: str, libraries: list[str]) -> None:
     finally:  # the grader has finished, or was killed
         for process_id in running:
             _stop(process_id)
-        shutil.rmtree(scratch, ignore_errors=True)
+        remove_folder(Path(scratch))
         os._exit(0)
 
 

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.submission.files import texts
@@ -61,4 +59,5 @@ def test_files_are_written_and_run(read, tmp_path, monkeypatch):
     namespace = {}
     for code in texts(submission):
         exec(code, namespace)
-    assert (namespace["x"], namespace["y"], os.listdir()) == ("梯'度", 2, ["helper.py"])
+    assert (namespace["x"], namespace["y"]) == ("梯'度", 2)
+    assert [path.name for path in tmp_path.rglob("*.py")] == ["helper.py"]

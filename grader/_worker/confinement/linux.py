@@ -5,7 +5,7 @@ import os
 import struct
 from functools import cache
 
-PR_SET_NO_NEW_PRIVS = 38
+PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 36, 38
 CAPABILITY_VERSION_3 = 0x20080522
 
 
@@ -28,3 +28,8 @@ def give_up_privileges() -> None:
     """Drop every capability, so that not even running a program as root brings one back."""
     call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     call("capset", struct.pack("Ii", CAPABILITY_VERSION_3, 0), bytes(24))
+
+
+def adopt_orphans() -> None:
+    """Become the parent of every descendant whose own parent ends."""
+    call("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)

@@ -1,0 +1,55 @@
+"""How much time each top-level statement gets, so that none can take the answers' share."""
+
+from collections.abc import Collection
+
+from grader._limits import Limits
+from grader._submission.dependencies import essential
+from grader._submission.model import Statement, Submission
+
+_QUICK_SECONDS = 0.5  # a statement this quick is worth running whatever came before
+_OVERDRAFT_SECONDS = 3  # for such demos together, once the demos' time is used up
+_SLOW_SECONDS = 2  # a demo this slow is not repeated after a restart
+_SUSPECT_SHARE = 1 / 10
+
+
+class Schedule:
+    """A demo is a statement that no answer depends on."""
+
+    def __init__(self, submission: Submission, limits: Limits, answers: Collection[str]) -> None:
+        self.with_demos = True
+        self.dropped: set[Statement] = set()
+        self._limits = limits
+        self._essential = essential(submission, answers)
+        self._functions = {name for s in submission.statements for name in s.defines}
+        self._suspects: set[str] = set()  # functions that may never end
+        self._demo_seconds_left = limits.demo_seconds
+        self._essential_seconds_left = limits.submission_seconds / 2
+
+    def is_demo(self, statement: Statement) -> bool:
+        return statement not in self._essential
+
+    def allowance(self, statement: Statement) -> float:
+        if self.is_demo(statement):
+            return _share_of(self._demo_seconds_left)
+        seconds = self._limits.statement_seconds
+        if statement.is_declaration:
+            return seconds
+        if statement.uses & self._suspects:
+            seconds *= _SUSPECT_SHARE
+        return min(seconds, _share_of(self._essential_seconds_left))
+
+    def charge(self, statement: Statement, seconds: float) -> None:
+        if not self.is_demo(statement):
+            self._essential_seconds_left -= seconds
+            return
+        self._demo_seconds_left -= seconds
+        if seconds > _SLOW_SECONDS:
+            self.dropped.add(statement)
+
+    def timed_out(self, statement: Statement) -> None:
+        if not self.is_demo(statement):
+            self._suspects |= statement.uses & self._functions
+
+
+def _share_of(seconds_left: float) -> float:
+    return max(seconds_left, _QUICK_SECONDS) if seconds_left > -_OVERDRAFT_SECONDS else 0

@@ -1,0 +1,93 @@
+"""Runs top-level statements, and undoes the accidents in them that would break the answers."""
+
+import __future__
+
+import ast
+import builtins
+import linecache
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from grader._worker.patching import Namespace
+from grader._worker.protocol import Run
+
+# Annotations stay unevaluated: a type that was never imported must not cost a definition.
+_FLAGS = __future__.annotations.compiler_flag
+_GUARDED_MODULES = ("builtins", "math", "random", "numpy", "numpy.random", "matplotlib.pyplot")
+_RECURSION_LIMIT = 1000
+
+
+class Interpreter:
+    def __init__(self, namespace: Namespace, functions: Iterable[str]) -> None:
+        self._namespace = namespace
+        self._last_definitions = {name: getattr(builtins, name, None) for name in functions}
+
+    def run(self, statement: Run, code: str) -> None:
+        file = "<module>" if statement.cell is None else f"<cell {statement.cell}>"
+        if file not in linecache.cache:
+            lines = [f"{line}\n" for line in code.split("\n")]
+            linecache.cache[file] = (len(code), None, lines, file)
+        text = "\n" * (statement.line - 1) + code[statement.start : statement.end]
+        before = {name: self._namespace.get(name) for name in statement.defines}
+        try:
+            self._execute(text, file)
+        except BaseException:
+            # An older definition must not answer for the one that failed.
+            self.forget([name for name, old in before.items() if self._namespace.get(name) is old])
+            raise
+        finally:
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+            for name in self._last_definitions:
+                if callable(value := self._namespace.get(name)):
+                    self._last_definitions[name] = value
+
+    def forget(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._namespace.pop(name, None)
+            if name in self._last_definitions:
+                self._last_definitions[name] = None
+
+    def restore_functions(self) -> tuple[str, ...]:
+        """Undo the likes of `loss = loss(X, y)`, which a demo writes without harm in Jupyter."""
+        lost = {
+            name: function
+            for name, function in self._last_definitions.items()
+            if callable(function) and not callable(self._namespace.get(name, function))
+        }
+        self._namespace.update(lost)
+        return tuple(lost)
+
+    def _execute(self, text: str, file: str) -> None:
+        program = compile(text, file, "exec", _FLAGS)
+        try:
+            with _keeping_library_functions(program.co_names):
+                exec(program, self._namespace)
+        except ImportError:
+            self._import_what_exists(text, file)
+            raise
+
+    def _import_what_exists(self, text: str, file: str) -> None:
+        """In `import seaborn, numpy`, the lack of one must not cost the other."""
+        tree = ast.parse(text)
+        node = tree.body[0]
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            for alias in list(node.names):
+                node.names = [alias]
+                try:
+                    exec(compile(tree, file, "exec"), self._namespace)
+                except ImportError:
+                    continue
+
+
+@contextmanager
+def _keeping_library_functions(names: tuple[str, ...]) -> Iterator[None]:
+    """Undo the likes of `plt.title = "Loss"` and `np.random.seed = 0`, both meant as calls."""
+    homes = [vars(sys.modules[module]) for module in _GUARDED_MODULES if module in sys.modules]
+    kept = [(home, n, home[n]) for home in homes for n in names if callable(home.get(n))]
+    try:
+        yield
+    finally:
+        for home, name, function in kept:
+            if not callable(home.get(name)):
+                home[name] = function
