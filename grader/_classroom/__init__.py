@@ -1,0 +1,1 @@
+"""A whole class: from the platform's download to the gradebook, reports and import sheets."""

@@ -1,0 +1,1 @@
+"""Sheets to upload to a learning platform."""

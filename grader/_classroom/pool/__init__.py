@@ -1,0 +1,1 @@
+"""The processes that grade, on this machine or on a cluster."""

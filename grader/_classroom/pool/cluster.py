@@ -1,0 +1,152 @@
+"""Grading on a Dask cluster. Each thread of a worker keeps a grading process, as a core does here."""
+
+import contextlib
+import pickle
+import sys
+import tempfile
+import threading
+import uuid
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, KilledWorker, get_worker
+
+from grader._classroom.intake.hand_in import Parcel
+from grader._classroom.pool.orders import Graded, Orders, as_finished
+from grader._classroom.pool.process import GradingProcess
+from grader._classroom.pool.voting import agreed_assignment
+from grader._classroom.records import Paper
+from grader._errors import GradeError, GraderFault, UsageError
+from grader._i18n import _, speaking
+
+# A coordinator that is killed cannot dismiss its processes, so they end when work stops coming.
+_IDLE_SECONDS = 60
+_SMALLEST_WINDOW = 16  # a queue of tasks is what makes an adaptive cluster grow
+
+_processes: dict[tuple[str, int], GradingProcess] = {}  # on a worker, by run and thread
+
+
+class ClusterPool:
+    def __init__(self, address: str, jobs: int | None) -> None:
+        self._address, self._jobs = address, jobs
+        self._run = uuid.uuid4().hex
+        try:
+            self._client: Any = Client(address, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise UsageError(
+                _(
+                    "No Dask scheduler answers at {address} ({reason}); check the address.",
+                    address=address,
+                    reason=error,
+                )
+            ) from None
+
+    def survey(
+        self, requested: str | None, samples: Iterable[Parcel], only: tuple[str, ...]
+    ) -> tuple[str, Paper]:
+        from grader._classroom.pool.desk import Desk  # only this machine has the assignment
+
+        with tempfile.TemporaryDirectory(prefix="propgrade-") as scratch:
+            desk = Desk(Path(scratch))
+            return desk.describe(requested or agreed_assignment(map(desk.recognise, samples)), only)
+
+    def prepare(self, orders: Orders, count: int) -> None:
+        from grader._authoring.assignment import load_assignment
+
+        with self._connected():
+            answers = self._client.run(_admit, orders, on_error="return")
+            if not answers:
+                print(_("Waiting for the cluster's first worker."), file=sys.stderr)
+            for worker, refusal in answers.items():
+                if isinstance(refusal, GradeError):
+                    raise refusal
+                if isinstance(refusal, Exception) and not isinstance(refusal, OSError):
+                    raise _refused(worker, repr(refusal))
+            files = load_assignment(orders.assignment).files
+            self._orders = replace(
+                orders, files={n: path.read_bytes() for n, path in files.items()}
+            )
+            # Unlike scattered data, a task's result is made again if its worker dies.
+            self._shared = self._client.submit(pickle.loads, pickle.dumps(self._orders), pure=False)
+
+    def grade(self, parcels: Iterable[Parcel]) -> Iterator[Graded]:
+        executor = self._client.get_executor(pure=False)
+        with self._connected():
+            for parcel, future in as_finished(
+                parcels,
+                lambda parcel: executor.submit(_grade, self._run, self._shared, _Sealed(parcel)),
+                self._window,
+            ):
+                try:
+                    yield future.result()
+                except KilledWorker as error:
+                    yield self._orders.fault(parcel.student, parcel.digest, error)
+
+    def _window(self) -> int:
+        return self._jobs or max(_SMALLEST_WINDOW, 2 * sum(self._client.nthreads().values()))
+
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except GradeError:
+            raise
+        except (Exception, CancelledError) as error:  # Dask has no base class for its errors
+            raise GraderFault(
+                _(
+                    "The cluster at {address} failed ({reason}); what was graded is kept, so run "
+                    "the command again.",
+                    address=self._address,
+                    reason=repr(error),
+                )
+            ) from None
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            with contextlib.suppress(Exception):
+                self._client.run(_dismiss, self._run, on_error="ignore")
+        self._client.close()
+
+
+class _Sealed:
+    """Dask looks inside dicts and dataclasses for tasks; a student's files are only data."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self.parcel = parcel
+
+
+def _refused(worker: str, reason: object) -> UsageError:
+    return UsageError(
+        _(
+            "The worker {worker} is refused, so grading stopped: {reason}",
+            worker=worker,
+            reason=reason,
+        )
+    )
+
+
+def _admit(orders: Orders, dask_worker: Any) -> None:
+    from grader._classroom.pool.admission import admit
+
+    with speaking(orders.language):
+        try:
+            admit(orders)
+        except UsageError as error:
+            raise _refused(dask_worker.address, error) from None
+
+
+def _grade(run: str, orders: Orders, sealed: _Sealed) -> Graded:
+    key = run, threading.get_ident()
+    if key not in _processes:
+        _admit(orders, get_worker())  # it may have joined after the others were admitted
+        _processes[key] = GradingProcess(_IDLE_SECONDS)
+    return _processes[key].grade(orders, sealed.parcel)
+
+
+def _dismiss(run: str) -> None:
+    for key in [key for key in _processes if key[0] == run]:
+        # Not on the worker's event loop, which must go on answering the scheduler.
+        threading.Thread(target=_processes.pop(key).close).start()

@@ -1,0 +1,143 @@
+"""What a grading process does: it unpacks a parcel, grades it, and renders the reports."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from grader._authoring.assignment import Assignment, bundled_names, load_assignment
+from grader._classroom.intake.choosing import choose_file
+from grader._classroom.intake.entries import is_code
+from grader._classroom.intake.hand_in import Parcel
+from grader._classroom.intake.unpacking import unpack
+from grader._classroom.pool.admission import admit
+from grader._classroom.pool.orders import Graded, Orders
+from grader._classroom.records import Outcome, Paper
+from grader._engine.choice import choose_assignment
+from grader._engine.grading import Grader
+from grader._engine.versions import versions
+from grader._errors import AssignmentError, GraderFault, Unreadable, UsageError
+from grader._i18n import _, current_language, speaking
+from grader._publishing.refusals import refuse_kit
+from grader._report.html import to_html
+from grader._report.json_report import to_json
+from grader._result import Result
+from grader._submission.reading import read_submission
+
+# A submission's limit counts only time on a core. Far past it, the fault must be ours.
+_PATIENCE = 5
+_MOST_FILES_ASKED = 5
+
+
+class Desk:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._resources = ExitStack()
+        self._loaded: dict[str, Assignment] = {}
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def recognise(self, parcel: Parcel) -> str | None:
+        """The bundled assignment that a submission answers. A student never names a folder."""
+        with self._unpacked(parcel) as (folder, files, _notes):
+            for path in list(filter(is_code, files))[:_MOST_FILES_ASKED]:
+                try:
+                    submission = read_submission(folder / path)
+                    if submission.mark is None:
+                        return choose_assignment(submission, None).name
+                    return submission.mark if submission.mark in bundled_names() else None
+                except (Unreadable, UsageError):
+                    continue
+        return None
+
+    def describe(self, requested: str, only: tuple[str, ...]) -> tuple[str, Paper]:
+        assignment = self._load(requested)
+        refuse_kit(assignment)
+        if unknown := [exercise for exercise in only if exercise not in assignment.points]:
+            raise UsageError(
+                _(
+                    "There is no exercise {name}; choose from {choices}.",
+                    name=unknown[0],
+                    choices=", ".join(assignment.points),
+                )
+            )
+        points = {e: worth for e, worth in assignment.points.items() if not only or e in only}
+        with speaking(current_language(), assignment.folder):
+            title = _(assignment.title)
+        name = requested if requested in bundled_names() else str(assignment.folder.resolve())
+        self._loaded[name] = assignment
+        return name, Paper(assignment.name, title, points, assignment.fingerprint, versions())
+
+    def prepare(self, orders: Orders, share: int) -> float:
+        """Returns how many seconds the coordinator should wait for one submission."""
+        confine = admit(orders)
+        self._orders = orders
+        self._assignment = assignment = self._load(self._place(orders))
+        if assignment.fingerprint != orders.paper.fingerprint:
+            raise UsageError(_("The assignment changed during grading; run the command again."))
+        self._only = [] if orders.paper.points == assignment.points else list(orders.paper.points)
+        self._grader = self._resources.enter_context(
+            Grader(assignment, orders.seed, hidden=orders.hidden, many=True, confine=confine)
+        )
+        self._grader.prepare(self._only)
+        return _PATIENCE * assignment.limits.submission_seconds + 60
+
+    def grade(self, parcel: Parcel) -> Graded:
+        orders, notes = self._orders, list(parcel.notes)
+        try:
+            if parcel.problem:
+                raise Unreadable(parcel.problem)
+            with self._unpacked(parcel) as (folder, files, left_out):
+                notes += left_out
+                path, why = choose_file(folder, self._assignment, files)
+                notes += why
+                result = self._grader.grade(
+                    folder / path,
+                    own_folder=folder,
+                    only=self._only,
+                    language=orders.language,
+                    figures=True,
+                )
+        except (Unreadable, UsageError) as error:
+            return orders.ungraded(
+                parcel.student, parcel.digest, "unreadable", [str(error), *notes]
+            )
+        except (AssignmentError, GraderFault) as error:
+            return orders.fault(parcel.student, parcel.digest, error)
+        return self._graded(parcel, result, notes)
+
+    def _graded(self, parcel: Parcel, result: Result, notes: list[str]) -> Graded:
+        result = msgspec.structs.replace(result, notes=(*notes, *result.notes))
+        figures = {check.id: check.figures for check in result.checks() if check.figures}
+        outcome = Outcome(
+            student=parcel.student,
+            digest=parcel.digest,
+            conditions=self._orders.conditions,
+            status="review" if any(c.status == "review" for c in result.checks()) else "graded",
+            notes="\n".join(notes),
+            report=to_json(result),
+            figures=msgspec.json.encode(figures).decode() if figures else None,
+        )
+        return outcome, to_html(result)
+
+    def _place(self, orders: Orders) -> str:
+        if orders.files is None:
+            return orders.assignment
+        folder = self._scratch / "assignment"
+        for name, content in orders.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        return str(folder)
+
+    def _load(self, name: str) -> Assignment:
+        if name not in self._loaded:
+            self._loaded[name] = load_assignment(name)
+        return self._loaded[name]
+
+    @contextmanager
+    def _unpacked(self, parcel: Parcel) -> Iterator[tuple[Path, dict[str, int], list[str]]]:
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            yield Path(folder), *unpack(parcel, Path(folder))
