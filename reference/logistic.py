@@ -198,6 +198,13 @@ def lowest_loss(X: Array, y: Array) -> float:
     return float(log_loss(y, barely_regularised.predict_proba(X)))
 
 
+def least_squares(X: Array, y: Array) -> Array:
+    """A linear regression on the labels: (K, n + 1), bias last, and K = 1 for two classes."""
+    classes = len(np.unique(y))
+    targets = y[:, np.newaxis] if classes == 2 else np.eye(classes)[y]
+    return np.asarray(np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), targets)[0].T)
+
+
 def descent_path(X: Array, y: Array, rate: float, steps: int) -> Array:
     """Where each step from zero lands: (steps, K, n + 1), bias last, and K = 1 for two classes."""
     classes = len(np.unique(y))

@@ -3,6 +3,7 @@ import numpy as np
 from grader import Exercise, Function, expect
 
 from .data_sets import two_class_data
+from .plots import expect_classes, expect_line
 from .strategies import binary_predictions, lines, lines_with_points
 from .training import expect_near_optimum, expect_parity
 
@@ -64,9 +65,7 @@ def boundary(student, oracle, w, b, x1):
 @logistic_regression.check("plot_decision_boundary", points=1, **PLOTS)
 def plot_classes(student, oracle, X, y, w, b):
     """The figure shows the points of both classes"""
-    figure = student(X, y, w, b)
-    expect.that(figure.shows(X), "Not every row of X is drawn as a point (x₁, x₂).")
-    expect.that(figure.tells_apart(X, y), "The colours or markers do not follow the labels y.")
+    expect_classes(student(X, y, w, b), X, y, predicted=oracle.predict_logistic(X, w, b))
 
 
 @logistic_regression.check(
@@ -77,8 +76,4 @@ def plot_classes(student, oracle, X, y, w, b):
 )
 def plot_line(student, oracle, X, y, w, b):
     """The figure shows the line w·x + b = 0"""
-    x1 = np.linspace(X[:, 0].min(), X[:, 0].max(), 50)
-    line = np.column_stack([x1, oracle.decision_boundary(w, b, x1)])
-    among_the_data = line[(X[:, 1].min() <= line[:, 1]) & (line[:, 1] <= X[:, 1].max())]
-    traced = student(X, y, w, b).traces(among_the_data, within=0.1)
-    expect.that(traced >= 0.75, "No line in the figure follows w·x + b = 0 across the data.")
+    expect_line(student(X, y, w, b), X, w, b)

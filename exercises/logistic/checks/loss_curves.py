@@ -2,6 +2,7 @@ import numpy as np
 
 from grader import Exercise, Function, expect
 
+from .plots import WS, curve_mistake, graphs
 from .strategies import curves, one_sided_curves, plotted_curves
 
 loss_curves = Exercise(
@@ -12,7 +13,6 @@ loss_curves = Exercise(
 
 SMALL = {"x": np.array([1.0, -0.5, 1.5]), "y": np.array([1, 0, 0]), "ws": np.array([-1.0, 2.0])}
 PLOTS = {"given": plotted_curves, "cases": 2}
-WS = np.linspace(-10, 10, 401)
 
 
 @loss_curves.check("loss_curves", points=4, examples=[SMALL], given=curves, cases=12)
@@ -34,24 +34,16 @@ def convexity(student, oracle, x, y, ws):
 @loss_curves.check("plot_loss_curves", points=2, **PLOTS)
 def plot_mse(student, oracle, x, y):
     """The figure shows the MSE for w from -10 to 10"""
-    mse, _ = oracle.loss_curves(x, y, WS)
+    mse, ce = oracle.loss_curves(x, y, WS)
+    figure = student(x, y)
     message = "No curve in the figure is the MSE for w from -10 to 10."
-    expect.that(_graphs(student(x, y), mse), message)
+    expect.that(graphs(figure, mse), message, mistake=curve_mistake(figure, mse, other=ce))
 
 
 @loss_curves.check("plot_loss_curves", points=2, **PLOTS)
 def plot_cross_entropy(student, oracle, x, y):
     """The figure shows the cross-entropy for w from -10 to 10"""
-    _, ce = oracle.loss_curves(x, y, WS)
+    mse, ce = oracle.loss_curves(x, y, WS)
+    figure = student(x, y)
     message = "No curve in the figure is the cross-entropy for w from -10 to 10."
-    expect.that(_graphs(student(x, y), ce), message)
-
-
-def _graphs(figure, losses):
-    """Does a line or a row of dots lie on the loss throughout? range(-10, 10) is far enough."""
-    for drawn in (*figure.curves, *figure.groups):
-        w, height = drawn[np.abs(drawn[:, 0]) <= 10.001].T
-        spans = len(w) >= 10 and w.min() <= -9 and w.max() >= 9
-        if spans and np.allclose(height, np.interp(w, WS, losses), rtol=0.005, atol=0.005):
-            return True
-    return False
+    expect.that(graphs(figure, ce), message, mistake=curve_mistake(figure, ce, other=mse))

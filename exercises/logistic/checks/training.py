@@ -41,8 +41,7 @@ def _model(fitted):
     weights, bias = fitted
     model = np.column_stack([np.atleast_2d(weights), np.atleast_1d(bias)]).astype(float)
     expect.that(np.isfinite(model), "The fitted parameters are not finite.", actual=fitted)
-    # Adding the same row to every class changes no prediction.
-    return model - model.mean(axis=0) if len(model) > 1 else model
+    return model
 
 
 def _scores(model, X):
@@ -59,10 +58,16 @@ def _loss(model, X, y):
 def _mistake(model, oracle, X, y):
     """What went wrong in training, if the parameters leave no doubt."""
     downhill, uphill = oracle.descent_path(X, y, 0.1, 300), oracle.descent_path(X, y, -0.5, 100)
-    lowest = oracle.lowest_loss(X, y)
+    least_squares, lowest = oracle.least_squares(X, y), oracle.lowest_loss(X, y)
+    if np.abs(model - least_squares).max() < 0.02:
+        return "linear-regression"
+    if len(model) > 1:
+        model = model - model.mean(axis=0)  # the same row added to every class changes nothing
     weights, bias = model[:, :-1], model[:, -1]
-    if not weights.any() or _loss(-model, X, y) <= lowest + LOSS_MARGIN:
-        return None
+    if not weights.any():
+        return "weights-never-updated"
+    if _loss(-model, X, y) <= lowest + LOSS_MARGIN:
+        return "classes-reversed"
     if np.abs(bias).max() < 1e-9 and _cosines(downhill[..., :-1], weights).max() > 0.9:
         return "bias-never-updated"
     if _cosines(uphill, model).max() > 0.99:

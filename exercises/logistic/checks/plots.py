@@ -1,0 +1,82 @@
+"""Judge a figure by the data drawn in it, and tell what was drawn instead."""
+
+import numpy as np
+
+from grader import expect
+
+WS = np.linspace(-10, 10, 401)
+
+
+def expect_classes(figure, X, y, predicted):
+    expect.that(
+        figure.shows(X),
+        "Not every row of X is drawn as a point (x₁, x₂).",
+        mistake=_only(
+            axes_swapped=figure.shows(X[:, ::-1]),
+            one_class_only=figure.shows(X[y == 0]) != figure.shows(X[y == 1]),
+            points_missing=figure.curves and not figure.groups,
+        ),
+    )
+    expect.that(
+        figure.tells_apart(X, y),
+        "The colours or markers do not follow the labels y.",
+        mistake=_only(
+            classes_alike=len(figure.groups) == 1,
+            coloured_by_prediction=figure.tells_apart(X, predicted),
+        ),
+    )
+
+
+def expect_line(figure, X, w, b):
+    def drawn(w, b):
+        x1 = np.linspace(X[:, 0].min(), X[:, 0].max(), 50)
+        line = np.column_stack([x1, -(w[0] * x1 + b) / w[1]])
+        among_the_data = line[(X[:, 1].min() <= line[:, 1]) & (line[:, 1] <= X[:, 1].max())]
+        return figure.traces(among_the_data, within=0.1) >= 0.75
+
+    if drawn(w, b):
+        return
+    expect.that(
+        False,
+        "No line in the figure follows w·x + b = 0 across the data.",
+        mistake=_only(
+            boundary_missing=figure.shows(X) and not figure.curves,
+            line_negated=drawn(w * [1, -1], b),
+            intercept_sign=drawn(w, -b),
+            slope_sign=drawn(w * [-1, 1], b),
+            bias_left_out=drawn(w, 0),
+            boundary_at_half=drawn(w, b - 0.5),
+            weights_swapped=figure.shows(X) and drawn(w[::-1], b),
+            axes_swapped=figure.shows(X[:, ::-1]) and drawn(w[::-1], b),
+        ),
+    )
+
+
+def graphs(figure, losses):
+    """Does a line or a row of dots lie on the loss throughout? range(-10, 10) is far enough."""
+    return any(_lies_on(drawn, losses) for drawn in (*figure.curves, *figure.groups))
+
+
+def curve_mistake(figure, losses, other):
+    def spread_out(curve):
+        return np.column_stack([np.linspace(-10, 10, len(curve)), curve[:, 1]])
+
+    counted = [curve for curve in figure.curves if (curve[:, 0] == np.arange(len(curve))).all()]
+    return _only(
+        curve_missing=max(len(figure.curves), len(figure.groups)) == 1 and graphs(figure, other),
+        range_too_narrow=any(_lies_on(curve, losses, reach=None) for curve in figure.curves),
+        plotted_against_index=any(_lies_on(spread_out(curve), losses) for curve in counted),
+    )
+
+
+def _lies_on(points, losses, reach=9):
+    w, height = points[np.abs(points[:, 0]) <= 10.001].T
+    if len(w) < 10 or (reach and min(-w.min(), w.max()) < reach):
+        return False
+    return np.allclose(height, np.interp(w, WS, losses), rtol=0.005, atol=0.005)
+
+
+def _only(**suspects):
+    """The id of the one mistake that fits, if there is just one."""
+    fitting = [name.replace("_", "-") for name, fits in suspects.items() if fits]
+    return fitting[0] if len(fitting) == 1 else None
