@@ -52,13 +52,21 @@ def gradescope(
     assignment: AssignmentName,
     out: Annotated[Path, typer.Option(metavar="ZIP", help="The file to upload to Gradescope.")],
     lang: Language = None,
+    memory_mb: Annotated[
+        int, typer.Option(min=768, help="The container's memory, as set on Gradescope.")
+    ] = 768,
+    minutes: Annotated[
+        int, typer.Option(min=5, help="The autograder's timeout, as set on Gradescope.")
+    ] = 10,
 ) -> None:
     """Write an autograder for Gradescope."""
     from grader._authoring.assignment import load_assignment
     from grader._publishing.gradescope.export import write_autograder
 
     language = _language(lang)
-    write_autograder(load_assignment(assignment), out, language)
+    write_autograder(
+        load_assignment(assignment), out, language=language, memory_mb=memory_mb, minutes=minutes
+    )
     typer.echo(
         _(
             "Wrote {file}. It holds the solutions and a private seed: keep it from students.",

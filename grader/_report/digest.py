@@ -41,18 +41,21 @@ class Task:
     def reminder(self) -> str:
         """Why an unwritten task was not found: it may be there under another name."""
         check = self.checks[0]
-        return "" if check.mistake == "stub" else f"{check.message} {check.hint or ''}".strip()
+        message = "" if check.mistake == "stub" else check.message
+        return f"{message} {check.hint or ''}".strip()
 
     def other_failures(self) -> list[tuple[CheckResult, list[str]]]:
         """The failures after the first, each with whatever it says that has not been said."""
         first, *others = self.failures
-        said = {"", first.message, first.hint}
+        said, diagnosed = {first.message, first.hint}, {first.mistake}
         summaries = []
         for check in others:
-            # A hint for the same mistake would only repeat the first diagnosis.
-            hint = check.hint if check.mistake not in (None, first.mistake) else None
-            news = [text for text in (check.message, hint) if text and text not in said]
+            texts = (check.message, check.hint if check.mistake else None)
+            news = [text for text in texts if text and text not in said]
+            if check.mistake and check.mistake in diagnosed:
+                news = []  # More symptoms of a mistake that has been named teach nothing.
             said.update(news)
+            diagnosed.add(check.mistake)
             summaries.append((check, news))
         return summaries
 
@@ -61,7 +64,7 @@ class Digest:
     """Tasks keep the assignment's order, because later functions build on earlier ones."""
 
     def __init__(self, result: Result) -> None:
-        tasks = [task for exercise in result.exercises for task in _tasks(exercise)]
+        tasks = [task for exercise in result.exercises for task in tasks_of(exercise)]
         self.to_fix = [task for task in tasks if task.failures and not task.unwritten]
         self.to_write = [task for task in tasks if task.unwritten]
         self.to_review = [check for check in result.checks() if check.status == "review"]
@@ -82,7 +85,7 @@ def is_started(exercise: ExerciseResult) -> bool:
     return not all(map(is_unwritten, exercise.checks))
 
 
-def _tasks(exercise: ExerciseResult) -> list[Task]:
+def tasks_of(exercise: ExerciseResult) -> list[Task]:
     by_function: dict[str | None, list[CheckResult]] = {}
     for check in exercise.checks:
         by_function.setdefault(check.function, []).append(check)

@@ -33,7 +33,9 @@ _DEFINES_MACRO = re.compile(r"\\(def|newcommand|newenvironment)(?![a-zA-Z])")
 _LINE_ENVIRONMENT = re.compile(
     r"\\(begin|end)\{(?:align|aligned|flalign|eqnarray|split|gather|gathered|multline)\*?\}"
 )
-_WITHOUT_EFFECT = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^{}]*\}")
+_WITHOUT_EFFECT = re.compile(
+    r"\\(?:begin|end)\{equation\*?\}|\\label\{[^{}]*\}|(?<=\\\\)\[[\d.]+[a-z]{2}\]"
+)
 
 
 def render_formula(latex: str, *, display: bool) -> Markup | None:

@@ -17,7 +17,7 @@ def describe_check(check: CheckResult) -> str:
         if check.evidence.reproduce:
             lines += [_("To see it yourself, run:"), check.evidence.reproduce]
     if check.stand_ins:
-        lines.append(follow_through(check.function or check.id, check.stand_ins))
+        lines.append(follow_through([check.function or check.id], check.stand_ins))
     return printable("\n".join(filter(None, lines)))
 
 

@@ -97,13 +97,15 @@ def review_notice() -> str:
 
 def remarks(result: Result, digest: Digest) -> dict[str, list[str]]:
     """The short lists that close a report, by heading."""
+    helped = [task.name for task in digest.helped]
+    stand_ins = list(dict.fromkeys(name for task in digest.helped for name in task.stand_ins))
     sections = {
         _("Advice that costs no points"): [
             _("{name}: {text}", name=task.name, text=hint)
             for task in digest.advised
             for hint in task.advice
         ],
-        _("Follow-through"): [follow_through(task.name, task.stand_ins) for task in digest.helped],
+        _("Follow-through"): [follow_through(helped, stand_ins)] if helped else [],
         _("Not checked here"): [unchecked_line(item) for item in result.unchecked],
     }
     return {title: items for title, items in sections.items() if items}
@@ -113,11 +115,11 @@ def points_to_gain(task: Task) -> str:
     return _("points to gain: {points}", points=points(task.lost))
 
 
-def follow_through(name: str, stand_ins: Sequence[str]) -> str:
+def follow_through(helped: Sequence[str], stand_ins: Sequence[str]) -> str:
     return _(
-        "{name} was checked with a correct {others} in place of yours, "
-        "so that one mistake costs points only once.",
-        name=name,
+        "One mistake costs points only once, so correct code stood in for your {others} "
+        "when checking {names}.",
+        names=listed(helped),
         others=listed(stand_ins),
     )
 

@@ -93,8 +93,9 @@ def test_an_answer_past_the_limit_is_cut_and_not_parsed():
 
 
 def test_arbitrary_text_gives_well_formed_inert_html():
-    pieces = r"""$ $ $$ \( \) \[ \] { } { } ^ _ & \\ * ` ``` < > <!-- --> " | - # x 1 & &#x3c; \frac \text
-        \left( \right) \begin{align} \end{align} \begin{cases} \end{cases} \href \color \sqrt \hbox"""
+    pieces = r"""$ $ $$ \( \) \[ \] { } { } ^ _ & \\ * ` ``` < > <!-- --> " | - # x 1 & &#x3c;
+        \frac \text \left( \right) \begin{align} \end{align} \begin{cases} \end{cases}
+        \href \color \sqrt \hbox"""
     pieces = [*pieces.split(), "\n", "\n\n", " ", "\x020\x03", "\0"]
     draw = random.Random(1)
     for _ in range(500):

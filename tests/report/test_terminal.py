@@ -36,7 +36,7 @@ def test_scores_come_first_and_then_each_failure_with_its_evidence():
         "Cell 3, line 2, in loss",
         "return 1 / 0",
         "Line 2 is unclear.",
-        "fit was checked with a correct stable_softmax",
+        "correct code stood in for your stable_softmax",
         "These checks are hidden.",
         "a process of its own",
         "Score: 8 / 22",
@@ -132,3 +132,18 @@ def test_one_check_in_plain_text_has_its_evidence_in_the_current_language():
 
 def test_the_report_is_in_the_language_of_the_result():
     assert "得分：8 / 22" in to_text(mixed(language="zh"))
+
+
+def test_a_named_mistake_is_explained_once_but_a_second_one_is_explained_too():
+    failures = [
+        check(f"a.{n}", "f", "failed", message=f"Symptom {n}.", mistake=id, hint=f"Mend {id}.")
+        for n, id in enumerate(["sign", "sign", "axis", "axis"])
+    ]
+    text = to_text(result(exercise("a", *failures)))
+    assert [n for n in range(4) if f"Symptom {n}." in text] == [0, 2]
+    assert (text.count("Mend sign."), text.count("Mend axis.")) == (1, 1)
+
+
+def test_a_stub_is_told_of_an_answer_under_another_name():
+    stub = check("a.1", "f", "missing", mistake="stub", hint="There is an F; rename it.")
+    assert "There is an F; rename it." in to_text(result(exercise("a", stub)))

@@ -1,1 +1,1 @@
-"""An autograder for Gradescope: `export` writes the zip, and `run` is what it runs there."""
+"""An autograder for Gradescope: `export` writes the zip, and `autograder` runs there."""

@@ -1,0 +1,77 @@
+"""What runs in Gradescope's container: `prepare ROOT` in setup.sh, and `grade ROOT` for a student.
+
+A fault of ours is left to raise: run_autograder has put results in place that say so, and the
+traceback goes to the output that only instructors see.
+"""
+
+import dataclasses
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader._authoring.assignment import Assignment, load_assignment
+from grader._classroom.intake.choosing import choose_file
+from grader._engine.grading import Grader
+from grader._errors import Unreadable
+from grader._i18n import speaking
+from grader._publishing.gradescope import results
+from grader._publishing.gradescope.settings import SETTINGS_FILE, Settings
+from grader._publishing.starter import starter_module
+
+_NOBODY = (65534, 65534)
+
+
+def main(command: str, root: Path) -> None:
+    os.environ["PROPGRADE_CACHE"] = str(root / "source" / "cache")
+    settings = msgspec.json.decode((root / "source" / SETTINGS_FILE).read_bytes(), type=Settings)
+    assignment = _within_time(load_assignment(root / "source" / "assignment"), settings)
+    grader = Grader(
+        assignment,
+        settings.seed,
+        hidden=[root / "source", root / "results"],
+        run_as=_NOBODY if os.geteuid() == 0 else None,
+        memory_mb=settings.student_memory_mb,
+    )
+    with grader, speaking(settings.language):
+        if command == "prepare":
+            _rehearse(grader)
+        else:
+            unfinished = root / "results" / "results.part"
+            unfinished.write_bytes(_grade(grader, root / "submission", settings.language))
+            unfinished.replace(unfinished.with_suffix(".json"))
+
+
+def _within_time(assignment: Assignment, settings: Settings) -> Assignment:
+    """So that slow work loses what it did not finish, before Gradescope stops all of it."""
+    seconds = min(assignment.limits.submission_seconds, settings.student_seconds)
+    limits = replace(assignment.limits, submission_seconds=seconds)
+    return dataclasses.replace(assignment, manifest=replace(assignment.manifest, limits=limits))
+
+
+def _rehearse(grader: Grader) -> None:
+    """Grading the starter fills the cache, and shows that a kernel can start."""
+    with tempfile.TemporaryDirectory() as folder:
+        starter = Path(folder, "starter.py")
+        starter.write_text(starter_module(grader.assignment, "en"), encoding="utf-8")
+        print(grader.grade(starter).isolation.description)
+
+
+def _grade(grader: Grader, folder: Path, language: str) -> bytes:
+    try:
+        name, notes = choose_file(folder, grader.assignment)
+        file = folder / name
+        result = grader.grade(file, own_folder=file.parent, language=language)
+    except Unreadable as error:
+        return results.unreadable(str(error))
+    assignment = grader.assignment
+    checks = [check for f in assignment.functions for check in assignment.checks_of(f)]
+    hidden = {check.id for check in checks if check.hidden}
+    return results.graded(replace(result, notes=(*notes, *result.notes)), hidden)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]).resolve())
