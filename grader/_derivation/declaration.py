@@ -17,6 +17,8 @@ class Derivation:
     that must appear on the way, in any spelling and with any other factors beside it.
 
     `also` lists other letters for a name, separated by spaces: `{"g": "σ s"}`.
+
+    `optional` lists symbols that an answer may leave out, such as a bias. They are then zero.
     """
 
     def __init__(
@@ -28,6 +30,7 @@ class Derivation:
         goal: str | Sequence[str],
         work: Sequence[str | Sequence[str]],
         also: Mapping[str, str] | None = None,
+        optional: Sequence[str] = (),
     ) -> None:
         self._symbols = dict(symbols)
         self._definitions = _several(definitions)
@@ -35,6 +38,7 @@ class Derivation:
         self._goals = _several(goal)
         self._routes = tuple(map(_several, [work] if isinstance(work, str) else work))
         self._also = dict(also or {})
+        self._optional = _several(optional)
 
 
 def _several(texts: str | Sequence[str]) -> tuple[str, ...]:

@@ -1,0 +1,126 @@
+"""Decides whether true chains add up to a derivation."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, takewhile
+
+from grader._derivation.evaluation import Evaluator, Values, equal, product, proportional
+from grader._derivation.expressions import Node
+from grader._derivation.forms import Forms
+from grader._derivation.problem import Problem
+from grader._derivation.proofreading import Findings, Redefinition, Thread
+
+_MOST_PIECES = 9
+
+
+class Argument:
+    def __init__(self, problem: Problem, findings: Findings, evaluate: Evaluator) -> None:
+        self._problem, self._findings, self._evaluate = problem, findings, evaluate
+        self._forms = Forms(problem, evaluate)
+        self.threads = [
+            thread
+            for thread in findings.threads
+            if len(thread.steps) > 1 and not any(step.node.has_guess for step in thread.steps)
+        ]
+        targets = [evaluate(start) for start in problem.starts]
+        self.main = [t for t in self.threads if any(equal(_value(t), v) for v in targets)]
+        self._derived = {thread: list(self._derived_in(thread)) for thread in self.threads}
+
+    def _derived_in(self, thread: Thread) -> Iterator[Node]:
+        """The sides that were reached by differentiating, and not by way of the claim itself."""
+        nodes = [step.node for step in thread.steps]
+        first = next((place for place, node in enumerate(nodes) if node.has_derivative), None)
+        if first is None:
+            return
+        # The chain may run backwards, from the claim to the derivative.
+        yield from takewhile(lambda node: not self._forms.adds_nothing(node), nodes[:first][::-1])
+        is_derived = True
+        for node in nodes[first:]:
+            if is_derived or node.has_derivative:
+                yield node
+            is_derived = node.has_derivative or (is_derived and not self._forms.adds_nothing(node))
+
+    def _shows_work(self, threads: Sequence[Thread]) -> bool:
+        return self._forms.shows_work([node for t in threads for node in self._derived[t]])
+
+    def has_start(self) -> bool:
+        return any(self._derived[thread] for thread in self.main)
+
+    def has_work(self) -> bool:
+        return self._shows_work(self.threads)
+
+    def has_other_work(self) -> bool:
+        """Whether something was derived, though along no route that we know."""
+        nodes = (node for nodes in self._derived.values() for node in nodes)
+        return not all(map(self._forms.adds_nothing, nodes))
+
+    def is_circular(self) -> bool:
+        """Whether the work is there, but was reached only from the claim."""
+        return self._forms.shows_work([step.node for t in self.main for step in t.steps])
+
+    def assumes_the_claim(self) -> bool:
+        return any(
+            thread.chain.is_assumed and all(self._forms.adds_nothing(s.node) for s in thread.steps)
+            for thread in self.main[:1]
+            if len(self.main) > 1 and not self._differentiates()
+        )
+
+    def _differentiates(self) -> bool:
+        steps = (step for thread in self.threads for step in thread.steps[1:])
+        return any(step.node.has_derivative for step in steps) or len(self.threads) > len(self.main)
+
+    def conclusions(self) -> list[Thread]:
+        """The chains that reach the claim. One that only announces it beforehand does not count."""
+        found = []
+        for thread in self.main:
+            nodes = [step.node for step in thread.steps]
+            finished = [self._forms.is_finished(node) for node in nodes]
+            if not any(finished) or all(finished):
+                continue
+            is_worked = any(
+                not node.has_derivative and not self._forms.adds_nothing(node) for node in nodes
+            )
+            so_far = self.threads[: self.threads.index(thread) + 1]
+            is_assembled = any(node.kind != "derivative" for node in nodes if node.has_derivative)
+            is_assembled &= any(node.kind not in ("derivative", "slope") for node in nodes[1:-1])
+            if is_worked or is_assembled or (self._derived[thread] and self._shows_work(so_far)):
+                found.append(thread)
+        return found
+
+    def is_joined_up(self) -> bool:
+        """Whether work that was done on the side is put to use on the way to the claim."""
+        for thread in self.main:
+            worked = [n for n in self._derived[thread] if not self._forms.is_finished(n)]
+            if any(node.kind not in ("derivative", "slope") for node in worked):
+                return True
+        # "So ∂L/∂w = (f - y) x" will do if the results on the side multiply out to that.
+        pieces = [_value(t) for t in self.threads if self._derived[t] and t not in self.main]
+        for goal in self._problem.goals:
+            plain = [p.values for p in self._forms.parts(goal) if p.node.kind == "name"]
+            distinct = list(dict.fromkeys(pieces + plain))[-_MOST_PIECES:]
+            target = product(part.values for part in self._forms.parts(goal))
+            for size in range(1, 5):
+                if any(proportional(product(some), target) for some in combinations(distinct, size)):
+                    return True
+        return False
+
+    def vindicates(self, redefinition: Redefinition) -> bool:
+        """Whether a letter's new use is borne out: it is used, on the way to the right result."""
+        steps = (step for thread in self.threads for step in thread.steps)
+        uses = sum(any(q is redefinition.quantity for _letter, q in s.letters) for s in steps)
+        whole = self._evaluate(self._problem.starts[0])
+        is_whole = any(equal(_value(thread), whole) for thread in self.conclusions())
+        return uses > 1 and (is_whole or not redefinition.was_taken)
+
+    def shifts_meaning(self, thread: Thread) -> bool:
+        """Whether a letter that the student defined as the mean is read here as one sample's."""
+        restated = self._findings.restated
+        whole = {letter for letter, quantity in restated if not quantity.axes}
+        return any(
+            letter in whole and quantity.axes and (letter, quantity) not in restated
+            for letter, quantity in thread.steps[0].letters
+            if not any(written for axis, written in thread.steps[0].node.free if axis in quantity.axes)
+        )
+
+
+def _value(thread: Thread) -> Values:
+    return thread.steps[0].values

@@ -1,0 +1,154 @@
+"""Judges a written derivation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader._derivation import verdicts
+from grader._derivation.argument import Argument
+from grader._derivation.chains import Chain, find_chains
+from grader._derivation.declaration import Derivation
+from grader._derivation.evaluation import Evaluator, equal, is_defined
+from grader._derivation.expressions import Quantity
+from grader._derivation.forms import Forms
+from grader._derivation.limits import LONGEST_ANSWER, Budget, TooMuchWork, Unclear
+from grader._derivation.notation import cleaned
+from grader._derivation.problem import Problem, compiled
+from grader._derivation.proofreading import Findings, Proofreader, Redefinition
+from grader._derivation.verdicts import Verdict
+from grader._derivation.vocabulary import Vocabulary
+from grader._i18n import _
+
+__all__ = ["Verdict", "judge", "validate"]
+
+_HEADING = re.compile(r"^[ \t]*#[^=\n]*$", re.MULTILINE)
+_WORDS_OF_AN_ARGUMENT = 50  # so much prose may hold the work
+_WORDS_OF_A_CONCLUSION = 5
+
+
+def validate(derivation: Derivation) -> None:
+    """Raise ValueError, with a sentence for the instructor, if the declaration cannot be right."""
+    problem = compiled(derivation)
+    evaluate = Evaluator(problem.vocabulary.axes, Budget())
+    if not (problem.starts and problem.goals and problem.routes and all(problem.routes)):
+        raise ValueError(_("A derivation needs a start, a goal and at least one route of work."))
+    for text, start in zip(derivation._starts, problem.starts, strict=True):
+        if not start.has_derivative:
+            raise ValueError(_("The start {text!r} is not a derivative.", text=text))
+        if not is_defined(evaluate(start)):
+            raise ValueError(_("The start {text!r} has no value in the symbols' ranges.", text=text))
+        if not any(equal(evaluate(start), evaluate(goal)) for goal in problem.goals):
+            raise ValueError(_("The start {text!r} equals no goal.", text=text))
+    for text, goal in zip(derivation._goals, problem.goals, strict=True):
+        if not any(equal(evaluate(start), evaluate(goal)) for start in problem.starts):
+            raise ValueError(_("The goal {text!r} equals no start.", text=text))
+        if Forms(problem, evaluate).shows_work([goal, *problem.starts]):
+            message = _(
+                "The goal {text!r} itself satisfies a route of work, so restating it would pass.",
+                text=text,
+            )
+            raise ValueError(message)
+
+
+def judge(derivation: Derivation, text: str) -> Verdict:
+    if len(text) > LONGEST_ANSWER:
+        return verdicts.review(_("The answer is too long to check."))
+    text = cleaned(text)
+    if not _HEADING.sub("", text).strip(" \t\r\n$"):
+        return verdicts.missing()
+    problem = compiled(derivation)
+    vocabulary = problem.vocabulary
+    chains = find_chains(text, {*vocabulary.meanings, *vocabulary.phrases}, vocabulary.axes)
+    try:
+        return _judge(derivation, problem, chains)
+    except (TooMuchWork, Unclear):
+        return verdicts.review(_("The answer is too long to check."))
+
+
+def _judge(derivation: Derivation, problem: Problem, chains: Sequence[Chain]) -> Verdict:
+    written = [token for c in chains if len(c.sides) > 1 for s in c.sides for token in s.tokens]
+    letters = [t.text.partition(":")[2] + ":" if t.kind == "SUM" else t.text for t in written]
+    vocabulary, budget = _one_letter_for_each_count(problem.vocabulary, letters), Budget()
+
+    def proofread(absent: frozenset[Quantity]) -> tuple[Findings, Evaluator]:
+        evaluate = Evaluator(vocabulary.axes, budget, absent=absent)
+        return Proofreader(chains, vocabulary, evaluate).read(), evaluate
+
+    # An optional symbol is zero if it is never written, or if the first doubt is over its absence.
+    findings, evaluate = proofread(frozenset(q for q in problem.optional if q.name not in letters))
+    doubts = [*(each.link for each in findings.redefinitions), findings.false_link]
+    if doubts[0] and evaluate.absent != problem.optional:
+        used = {quantity for step in doubts[0] for _letter, quantity in step.letters}
+        if not used & problem.optional:
+            second, at_zero = proofread(problem.optional)
+            if not second.false_link and len(second.redefinitions) < sum(map(bool, doubts)):
+                findings, evaluate = second, at_zero
+    argument = Argument(problem, findings, evaluate)
+    return _fault(findings, argument, evaluate) or _shortfall(derivation, chains, findings, argument)
+
+
+def _one_letter_for_each_count(vocabulary: Vocabulary, letters: Sequence[str]) -> Vocabulary:
+    """n may count the samples, but not in an answer that also counts them with m."""
+    meanings = dict(vocabulary.meanings)
+    for count in {q for each in meanings.values() for q in each if q.counts}:
+        spellings = [letter for letter in letters if count in meanings.get(letter, ())]
+        is_declared = count.name in spellings or f"{count.name}:" in letters
+        for letter in set(spellings) - {count.name if is_declared else next(iter(spellings), "")}:
+            meanings[letter] = ()
+    return replace(vocabulary, meanings=meanings)
+
+
+def _fault(findings: Findings, argument: Argument, evaluate: Evaluator) -> Verdict | None:
+    """A false link, or a definition that turns out to have been one, or what cannot be read."""
+    is_complete = not findings.false_link and argument.has_work() and argument.conclusions()
+    for redefinition in findings.redefinitions:
+        if is_complete:
+            if not argument.vindicates(redefinition):
+                return verdicts.unclear([step.side for step in redefinition.link])
+        elif _is_a_slip(redefinition, findings, argument):
+            return verdicts.false_link(redefinition.link, evaluate, has_work=False)
+    if findings.false_link:
+        return verdicts.false_link(findings.false_link, evaluate, argument.has_work())
+    return verdicts.unclear(findings.unclear[0]) if findings.unclear else None
+
+
+def _is_a_slip(redefinition: Redefinition, findings: Findings, argument: Argument) -> bool:
+    if findings.unclear:
+        return False
+    return redefinition.was_taken or not (argument.has_start() or findings.false_link)
+
+
+def _shortfall(
+    derivation: Derivation, chains: Sequence[Chain], findings: Findings, argument: Argument
+) -> Verdict:
+    """Every link is true. Whatever seems to be lacking may be there in words, which we cannot read."""
+    if not argument.threads:
+        return verdicts.review(_("The checker found no chain of equalities in this answer."))
+    doubt = verdicts.review(
+        _(
+            "Every link is true, but the checker cannot follow the argument from {start} to {goal}. "
+            "Try writing it as one chain.",
+            start=derivation._starts[0],
+            goal=derivation._goals[0],
+        )
+    )
+    words = sum(chain.words_after for chain in chains)
+    is_partly_unread = findings.has_unlinked_work or words >= _WORDS_OF_AN_ARGUMENT
+    has_work, conclusions = argument.has_work(), argument.conclusions()
+    last = argument.threads[-1]
+    last_words = sum(chain.words_after for chain in chains[last.last_place :])
+    may_end_in_words = last_words >= _WORDS_OF_A_CONCLUSION or last.last_place < len(chains) - 1
+    if not argument.has_start():
+        if argument.main or is_partly_unread or may_end_in_words:
+            return doubt
+        return verdicts.never_starts(derivation._starts[0], has_work)
+    if not has_work:
+        if is_partly_unread or argument.has_other_work():
+            return doubt
+        return verdicts.circular() if argument.is_circular() else verdicts.restated()
+    if not conclusions:
+        if findings.has_unlinked_work or may_end_in_words or last not in argument.main:
+            return doubt
+        return verdicts.unfinished(last.steps[-1].side, derivation._goals[0], has_work)
+    is_sound = argument.is_joined_up() and not argument.assumes_the_claim()
+    return verdicts.passed() if is_sound and not all(map(argument.shifts_meaning, conclusions)) else doubt

@@ -1,0 +1,118 @@
+"""Decides what the layout means: which brackets hold a remark, and which lines run on."""
+
+from collections.abc import Sequence
+
+from grader._derivation.tokens import Token
+
+SPACING = frozenset({"GAP", "LINE", "EDGE"})
+OPERATORS = frozenset({"PLUS", "MINUS", "TIMES", "OVER", "POWER"})
+_ENDS_OPERAND = frozenset({"NAME", "NUMBER", "CLOSE", "INDEX", "PRIME", "TRANSPOSE", "NORM", "DOTS"})
+_STARTS_OPERAND = frozenset({"NAME", "NUMBER", "OPEN", "FUNCTION", "FRAC", "D", "SUM", "MINUS"})
+_NOTHING = Token("BREAK", "", 0, 0, spaced=True, in_latex=False)
+
+
+def laid_out(tokens: Sequence[Token]) -> list[Token]:
+    """The tokens, with spacing left only where it ends a formula."""
+    return _join_lines(_brackets(_punctuation(tokens)))
+
+
+def _punctuation(tokens: Sequence[Token]) -> list[Token]:
+    """Tells a star for emphasis from one for a product, a dash from a minus, and so on."""
+    kept = []
+    padded = [_NOTHING, *tokens, _NOTHING, _NOTHING]
+    for before, token, after, next_after in zip(padded, tokens, padded[2:], padded[3:], strict=False):
+        between = before.kind in _ENDS_OPERAND and after.kind in _STARTS_OPERAND
+        is_infix = between and token.spaced == after.spaced
+        is_loose = token.spaced and after.spaced or (token.spaced and after.kind in SPACING)
+        if token.text in ("*", "**") and not (is_infix or is_loose or token.in_latex):
+            if not (between and token.text == "*"):
+                token = token._replace(kind="EDGE")
+        elif token.text == "." and is_infix:
+            token = token._replace(kind="TIMES")
+        elif token.kind == "MINUS" and is_loose and after.kind == "PROSE":
+            if next_after.kind == "PROSE" or not after.text.isascii():
+                token = token._replace(kind="BREAK")
+        elif token.kind == "FUNCTION" and after.kind in ("PROSE", "BREAK", "COMMA"):
+            token = token._replace(kind="PROSE")
+        kept.append(token)
+    return kept
+
+
+def _brackets(tokens: list[Token]) -> list[Token]:
+    """Brackets around words, an equation or an equation's number are not mathematics."""
+    tokens = list(tokens)
+    opened: list[int] = []
+    inside: set[int] = set()
+    for place, token in enumerate(tokens):
+        if token.kind == "OPEN":
+            opened.append(place)
+        elif token.kind == "CLOSE" and opened:
+            first = opened.pop()
+            if _is_remark(tokens, first, place):
+                tokens[first] = tokens[first]._replace(kind="BREAK")
+                tokens[place] = token._replace(kind="BREAK")
+            else:
+                inside.update(range(first, place))
+                if token.text == "matrix":
+                    tokens[first:place] = map(_row_to_comma, tokens[first:place])
+    return [
+        token._replace(kind="BREAK") if token.kind == "COMMA" and place not in inside else token
+        for place, token in enumerate(tokens)
+        if not (token.kind in SPACING and place in inside)
+    ]
+
+
+def _row_to_comma(token: Token) -> Token:
+    return token._replace(kind="COMMA") if token.text in ("\\\\", "&") else token
+
+
+def _is_remark(tokens: Sequence[Token], first: int, last: int) -> bool:
+    content = tokens[first + 1 : last]
+    if any(token.kind in ("EQUALS", "PROSE", "BREAK") for token in content):
+        return True
+    before = tokens[first - 1] if first else _NOTHING
+    after = tokens[last + 1] if last + 1 < len(tokens) else _NOTHING
+    return (
+        len(content) == 1
+        and (content[0].kind == "NUMBER" or content[0].text == "*")
+        and tokens[first].text == "("
+        and (tokens[first].spaced or before.kind in SPACING)
+        and before.kind not in {*OPERATORS, "EQUALS"}
+        and after.kind in {*SPACING, "BREAK"}
+    )
+
+
+def _join_lines(tokens: Sequence[Token]) -> list[Token]:
+    kept: list[Token] = []
+    spacing: list[Token] = []
+    for place, token in enumerate(tokens):
+        if token.kind in SPACING:
+            spacing.append(token)
+            continue
+        if spacing and kept and not _runs_on(kept[-1], spacing, tokens, place):
+            is_line = any(space.kind == "LINE" for space in spacing)
+            kept.append(spacing[0]._replace(kind="LINE" if is_line else "GAP"))
+        kept.append(token)
+        spacing = []
+    return kept
+
+
+def _runs_on(before: Token, spacing: Sequence[Token], tokens: Sequence[Token], place: int) -> bool:
+    after = tokens[place]
+    kinds = {space.kind for space in spacing}
+    if "PROSE" in (before.kind, after.kind) or "BREAK" in (before.kind, after.kind):
+        return False
+    if before.kind == "EQUALS" or (before.kind in OPERATORS and after.kind != "EQUALS"):
+        return True
+    if after.kind == "EQUALS":
+        return "LINE" not in kinds
+    if after.kind in OPERATORS:
+        return after.kind != "MINUS" or kinds == {"GAP"} or not _has_equals(tokens, place)
+    # Inside one formula of LaTeX, a new line is only white space.
+    is_unbroken = after.in_latex and "EDGE" not in kinds and "LINE" in kinds
+    return is_unbroken and not _has_equals(tokens, place)
+
+
+def _has_equals(tokens: Sequence[Token], place: int) -> bool:
+    ends = {"EQUALS", "LINE", "EDGE", "BREAK", "PROSE"}
+    return next((token.kind for token in tokens[place:] if token.kind in ends), "") == "EQUALS"

@@ -1,0 +1,26 @@
+"""Limits on an answer. They count things and never time them, so a verdict is repeatable."""
+
+LONGEST_ANSWER = 20_000  # characters
+LONGEST_SIDE = 400  # tokens
+DEEPEST_NESTING = 20  # brackets
+DEEPEST_EXPRESSION = 80  # operations, counted through every definition
+MOST_READINGS = 48  # of one side
+MOST_STEPS = 600_000  # of reading and arithmetic, for one answer
+
+
+class Unclear(Exception):
+    """This formula, or this reading of it, has no meaning that we know."""
+
+
+class TooMuchWork(Exception):
+    """The answer has used up its budget."""
+
+
+class Budget:
+    def __init__(self) -> None:
+        self._left = MOST_STEPS
+
+    def spend(self, steps: int = 1) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise TooMuchWork

@@ -1,0 +1,257 @@
+"""Gives a parsed side its meanings. Notation is ambiguous, so there may be several.
+
+`g(1 - g)` is a product and `g(-z)` is a call; `1/f(1 - f)` is either of two things. The reader
+asks at each such fork, and runs again with other answers, starting from the likeliest.
+"""
+
+import math
+from collections import deque
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from grader._derivation import indices, rewriting
+from grader._derivation.expressions import (
+    Node,
+    Quantity,
+    divide,
+    multiply,
+    name,
+    negated,
+    number,
+    total,
+)
+from grader._derivation.grammar import Factor, Sum, Term, only_factor
+from grader._derivation.limits import MOST_READINGS, Budget, Unclear
+from grader._derivation.vocabulary import Vocabulary, lists_names
+
+Option = TypeVar("Option")
+Queue = deque[Factor]
+
+
+class Reading(NamedTuple):
+    node: Node
+    letters: frozenset[tuple[str, Quantity]]  # what each letter was taken for
+
+
+def readings(side: Sum, vocabulary: Vocabulary, budget: Budget) -> Iterator[Reading]:
+    """Those that depart from the likeliest at fewer forks come first."""
+    waiting: deque[dict[Hashable, int]] = deque([{}])
+    for _attempt in range(MOST_READINGS):
+        if not waiting:
+            return
+        answers = waiting.popleft()
+        reader = _Reader(vocabulary, answers, budget)
+        try:
+            yield Reading(reader.side(side), frozenset(reader.letters))
+        except Unclear:
+            pass
+        forks = list(reader.forks.items())
+        settled = max((n for n, (fork, _) in enumerate(forks, 1) if fork in answers), default=0)
+        for fork, options in forks[settled:]:
+            waiting.extend({**answers, fork: option} for option in range(1, options))
+
+
+class _Reader:
+    def __init__(self, vocabulary: Vocabulary, answers: dict[Hashable, int], budget: Budget) -> None:
+        self.vocabulary, self.axes = vocabulary, vocabulary.axes
+        self.answers, self.budget = answers, budget
+        self.forks: dict[Hashable, int] = {}
+        self.letters: set[tuple[str, Quantity]] = set()
+
+    def choose(self, fork: Hashable, options: int) -> int:
+        if options == 0:
+            raise Unclear
+        if options > 1:
+            self.forks.setdefault(fork, options)
+        return min(self.answers.get(fork, 0), options - 1)
+
+    def pick(self, fork: Hashable, options: Sequence[Option]) -> Option:
+        return options[self.choose(fork, len(options))]
+
+    def side(self, terms: Sum) -> Node:
+        node = self.sum(terms)
+        if indices.has_rival_letters(node):
+            raise Unclear
+        # The chain rule for vectors sums over the samples without saying so.
+        is_chain_rule = node.kind == "multiply" and node.has_derivative
+        if is_chain_rule and self.axes and self.axes[0] in node.omitted():
+            return self.pick("chain rule", [node, total(node, self.axes[0])])
+        return node
+
+    def sum(self, terms: Sum) -> Node:
+        terms = tuple(
+            Term(term.negated, tuple(rewriting.with_derivatives(term.factors, self.choose)))
+            for term in rewriting.with_series(terms)
+        )
+        nodes = []
+        for term in rewriting.with_reach(terms, self.choose):
+            node = self.product(deque(term.factors))
+            nodes.append(negated(node) if term.negated else node)
+        if not nodes:
+            raise Unclear
+        return nodes[0] if len(nodes) == 1 else Node("add", *nodes)
+
+    def product(self, queue: Queue) -> Node:
+        factors: list[tuple[str, Node]] = []
+        while queue or not factors:
+            joint = queue[0].joint if queue else ""
+            if joint != "/":
+                factors.append((joint, self.operand(queue)))
+            elif factors:
+                factors[-1] = factors[-1][0], divide(factors[-1][1], self.run(queue))
+            else:
+                raise Unclear
+        return indices.contracted(factors, self.axes, self.choose)
+
+    def run(self, queue: Queue) -> Node:
+        """One operand, or several side by side: the divisor of `1/2m`, the argument of `log 2x`."""
+        factors = [("", self.operand(queue))]
+        while queue and not queue[0].joint and queue[0].kind in ("NAME", "GROUP"):
+            if not self.choose(("run", factors[-1][1].kind, queue[0]), 2):
+                break
+            factors.append(("", self.operand(queue)))
+        return indices.contracted(factors, self.axes, self.choose)
+
+    def operand(self, queue: Queue) -> Node:
+        self.budget.spend(10)
+        if not queue:
+            raise Unclear
+        factor = queue.popleft()
+        node = self.scripted(self.atom(factor, queue), factor)
+        return negated(node) if factor.negated else node
+
+    def atom(self, factor: Factor, queue: Queue) -> Node:
+        match factor.kind:
+            case "NUMBER":
+                return number(float(factor.text))
+            case "NAME":
+                return self.named(factor, queue)
+            case "GROUP" if len(factor.parts) > 1:
+                return self.sum(rewriting.first_of_vector(factor.parts))
+            case "GROUP" if factor.text == "‖":
+                inner = self.sum(factor.parts[0])
+                return Node("sqrt", indices.summed(multiply(inner, inner), "", self.axes, self.choose))
+            case "GROUP":
+                return self.sum(factor.parts[0])
+            case "FRAC":
+                return divide(*map(self.sum, factor.parts))
+            case "FUNCTION":
+                return self.function(factor, queue)
+            case "SUM":
+                letter = factor.text.partition(":")[0]
+                return indices.summed(self.product(queue), letter, self.axes, self.choose)
+            case "BY":
+                return self.derivative(factor, queue)
+        raise Unclear
+
+    def scripted(self, node: Node, factor: Factor) -> Node:
+        if factor.kind not in ("NAME", "FUNCTION"):
+            if factor.index:
+                axes = [axis for axis in self.axes if axis in node.omitted()]
+                letters = self.vocabulary.index_letters(factor.index)
+                node = Node("pick", node, indices=indices.assigned(letters, axes, self.choose).items())
+            node = self.primed(node, factor.primes)
+        if factor.transposed:
+            node = Node("transpose", node)
+        return Node("power", node, self.sum(factor.exponent)) if factor.exponent else node
+
+    def primed(self, node: Node, primes: int, *arguments: Node) -> Node:
+        if primes == 0:
+            return node
+        if primes > 1:
+            raise Unclear
+        inner = [part for part in node.walk() if part.kind == "name" and part is not node]
+        variables = [*map(name, self.vocabulary.variables), *arguments, *inner[:1]]
+        return Node("derivative", node, self.pick("prime", variables))
+
+    def derivative(self, factor: Factor, queue: Queue) -> Node:
+        by, top = factor.parts
+        letter = only_factor(by)
+        if not by or (letter and letter.text in self.axes):  # ∇J, and ∂_j
+            quantity = self.pick("gradient", self.vocabulary.variables[::-1])
+            variable = name(quantity, {letter.text: letter.text} if letter else {})
+        else:
+            variable = self.sum(by)
+        if top:
+            body = self.sum(top)
+        elif len(queue) > 1 and self.choose(("operand", *queue), 2) != (queue[1].joint == "*"):
+            body = self.operand(queue)
+        else:
+            body = self.product(queue)
+        return Node("derivative", body, variable)
+
+    def function(self, factor: Factor, queue: Queue) -> Node:
+        if not queue or factor.index not in ("", "e") or factor.primes:
+            raise Unclear
+        bracket = queue[0]
+        if bracket.kind != "GROUP" or (bracket.exponent and self.choose(bracket, 2)):
+            return self.applied(factor.text, [self.run(queue)])
+        queue.popleft()
+        return self.scripted(self.applied(factor.text, list(map(self.sum, bracket.parts))), bracket)
+
+    def applied(self, function: str, arguments: Sequence[Node]) -> Node:
+        if function in ("dot", "matmul"):
+            return indices.contracted([("@", node) for node in arguments], self.axes, self.choose)
+        if len(arguments) > 1 or (function == "mean" and not self.axes):
+            raise Unclear
+        if function == "mean":
+            count = total(number(1), self.axes[0])
+            return divide(indices.summed(arguments[0], self.axes[0], self.axes, self.choose), count)
+        return Node(function, arguments[0])
+
+    def named(self, factor: Factor, queue: Queue) -> Node:
+        vocabulary, letter = self.vocabulary, factor.text
+        letters = vocabulary.index_letters(factor.index)
+        if vocabulary.key(factor) != letter and vocabulary.key(factor) in vocabulary.meanings:
+            letter, letters = vocabulary.key(factor), letters[1:]
+        if letter in vocabulary.phrases:
+            return self.pick(letter, vocabulary.phrases[letter])
+        if letter == "e" and not factor.index and (factor.exponent or "e" not in vocabulary.meanings):
+            return number(math.e)
+        if letter == "δ" and len(letters) == 2 and self.axes:
+            return Node("same", indices=[(self.axes[-1], written) for written in letters])
+        meanings = [
+            quantity
+            for quantity in vocabulary.lookup(letter)
+            if quantity.is_guess or len(letters) <= len(quantity.axes)
+            if quantity.body or letters or not factor.index
+        ]
+        bracket = queue[0] if queue and queue[0].kind == "GROUP" and not queue[0].joint else None
+        uses = _uses(meanings, factor, bracket)
+        use, quantity = self.pick((letter, len(letters), len(uses) > len(meanings) and bracket), uses)
+        self.letters.add((letter, quantity))
+        if use == "alone" or not bracket:
+            return self.primed(self.indexed(quantity, letters), factor.primes)
+        queue.popleft()
+        arguments = list(map(self.sum, bracket.parts))
+        if use == "call" and factor.primes < 2:
+            node = Node("slope" if factor.primes else "call", *arguments, quantity=quantity)
+        else:
+            written = {a: w for node in arguments for a, w in sorted(node.free) if w}
+            node = self.primed(self.indexed(quantity, letters, written), factor.primes, *arguments)
+        return self.scripted(node, bracket)
+
+    def indexed(
+        self, quantity: Quantity, letters: Sequence[str], inherited: dict[str, str] | None = None
+    ) -> Node:
+        own = indices.assigned(letters[: len(quantity.axes)], quantity.axes, self.choose)
+        return name(quantity, (inherited or {}) | own)
+
+
+def _uses(
+    meanings: Sequence[Quantity], factor: Factor, bracket: Factor | None
+) -> list[tuple[str, Quantity]]:
+    """A name before a bracket is called, or mentioned with what it depends on, or multiplied."""
+    alone = [("alone", quantity) for quantity in meanings]
+    if not bracket:
+        return alone
+    applied = []
+    for quantity in meanings:
+        if quantity.parameter and len(bracket.parts) == 1:
+            applied.append(("call", quantity))
+        if quantity.body and lists_names(bracket):
+            applied.append(("mention", quantity))
+    inside = [part for term in bracket.parts[0] for part in term.factors]
+    is_sum = len(bracket.parts[0]) > 1
+    looks_multiplied = is_sum and any(part.text in ("1", factor.text) for part in inside)
+    return alone + applied if looks_multiplied else applied + alone
