@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -70,6 +71,7 @@ class DerivationCheck:
     answer_id: str
     derivation: Derivation
     points: float
+    location: str  # where it was declared
 
     @property
     def variable(self) -> str:
@@ -137,9 +139,10 @@ class Exercise:
 
     def derivation(self, derivation: Derivation, *, points: float, title: str) -> None:
         """Ask for a written derivation, under the marker `<!-- answer: EXERCISE-ID -->`."""
-        self._add(
-            DerivationCheck(f"{self.id}.derivation", title, self.id, derivation, float(points))
-        )
+        caller = sys._getframe(1)
+        where = f"{caller.f_code.co_filename}, line {caller.f_lineno}"
+        name = f"{self.id}.derivation"
+        self._add(DerivationCheck(name, title, self.id, derivation, float(points), where))
 
     def _add(self, check: Check | DerivationCheck) -> None:
         if check.points <= 0:

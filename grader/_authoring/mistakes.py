@@ -1,6 +1,8 @@
 """A known mistake is a short wrong implementation plus a hint."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,19 +12,33 @@ class Mistake:
     id: str
     function: str
     hint: str
-    implementation: Callable[..., Any]
+    implementation: Callable[..., Any] | None  # a kit holds only its recorded outputs
+
+
+_declared: ContextVar[list[Mistake]] = ContextVar("declared")
 
 
 def mistake(
     function: str, *, hint: str, id: str | None = None
-) -> Callable[[Callable[..., Any]], Mistake]:
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Declare a wrong version of `function`. The id defaults to its name, with hyphens.
 
     Several versions may share an id: they are ways to make the same mistake.
     """
 
-    def declare(implementation: Callable[..., Any]) -> Mistake:
-        name = id or implementation.__name__.replace("_", "-")
-        return Mistake(name, function, hint, implementation)
+    def declare(implementation: Callable[..., Any]) -> Callable[..., Any]:
+        name = id or implementation.__name__.strip("_").replace("_", "-")
+        _declared.get([]).append(Mistake(name, function, hint, implementation))
+        return implementation
 
     return declare
+
+
+@contextmanager
+def collecting() -> Iterator[list[Mistake]]:
+    """The mistakes that are declared inside the block, even where one's name hides another."""
+    token = _declared.set([])
+    try:
+        yield _declared.get()
+    finally:
+        _declared.reset(token)

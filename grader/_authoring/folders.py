@@ -1,0 +1,72 @@
+"""Where assignments are, and which files belong to one."""
+
+from pathlib import Path
+
+from grader._authoring.blame import fault_at
+from grader._authoring.manifest import KIT_FILE, KIT_FOLDER, KIT_RECORDINGS, MANIFEST_FILE
+from grader._errors import UsageError
+from grader._i18n import _
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the bundled assignments inside the package; a checkout has them beside it.
+_IS_CHECKOUT = (_PACKAGE.parent / "exercises").is_dir() and not (_PACKAGE / "_bundled").is_dir()
+BUNDLED = _PACKAGE.parent if _IS_CHECKOUT else _PACKAGE / "_bundled"
+
+_PARTS = (
+    *(MANIFEST_FILE, KIT_FILE, KIT_RECORDINGS, "*.py", "*.po", "handout*.md"),
+    *(f"{folder}/**/*" for folder in ("checks", "mistakes", "styles", "data", "held-out")),
+)
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob(f"exercises/*/{MANIFEST_FILE}"))
+
+
+def find_folder(name_or_folder: str | Path) -> Path:
+    path = Path(name_or_folder).expanduser()
+    if path.name == MANIFEST_FILE:
+        path = path.parent
+    for folder in (path, path / KIT_FOLDER):
+        if (folder / MANIFEST_FILE).is_file() or (folder / KIT_FILE).is_file():
+            return folder.resolve()
+    if (name := str(name_or_folder).casefold()) in bundled_names():
+        return BUNDLED / "exercises" / name
+    raise UsageError(
+        _(
+            "There is no assignment {name}; choose from {choices}, or give the folder of a kit or "
+            "of an assignment.toml.",
+            name=name_or_folder,
+            choices=", ".join(bundled_names()),
+        )
+    )
+
+
+def kit_around(folder: Path) -> Path | None:
+    """The kit that `folder` is, or lies inside."""
+    folder = folder.resolve()
+    homes = (home / KIT_FOLDER for home in (folder, *folder.parents))
+    return next((home for home in homes if (home / KIT_FILE).is_file()), None)
+
+
+def reference_file(folder: Path, declared: str) -> Path:
+    """A `reference.py` in the folder wins over one outside, so that a copy stands on its own."""
+    path = (folder / declared).resolve()
+    if not path.is_relative_to(folder) and (folder / "reference.py").is_file():
+        return folder / "reference.py"
+    if not path.is_file():
+        problem = _("The reference {file} does not exist.", file=path)
+        raise fault_at(str(folder / MANIFEST_FILE), problem)
+    return path
+
+
+def files_of(folder: Path, reference: Path | None) -> dict[str, Path]:
+    found = {path.relative_to(folder): path for part in _PARTS for path in folder.glob(part)}
+    files = {
+        name.as_posix(): path
+        for name, path in sorted(found.items())
+        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in name.parts)
+    }
+    if reference:
+        inside = reference.is_relative_to(folder)
+        files[reference.relative_to(folder).as_posix() if inside else "reference.py"] = reference
+    return files

@@ -1,0 +1,75 @@
+"""Works out which assignment a submission answers."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from grader._authoring.assignment import Assignment, bundled_names, load_assignment
+from grader._authoring.exercise import DerivationCheck
+from grader._authoring.folders import BUNDLED, kit_around
+from grader._errors import UsageError
+from grader._i18n import _
+from grader._submission.model import Submission
+
+
+def choose_assignment(submission: Submission, requested: str | None) -> Assignment:
+    if requested:
+        return load_assignment(requested)
+    names = {name for statement in submission.statements for name in statement.binds}
+    kit = kit_around(submission.path.parent)
+    return recognise(names | submission.answers.keys(), submission.mark, kit, "--assignment")
+
+
+def recognise(
+    names: Collection[str], mark: str | None, kit: Path | None, option: str
+) -> Assignment:
+    """From the kit nearby, else the starter's mark, else the names that the student defines."""
+    if kit:
+        nearby = load_assignment(kit)
+        # With no mark, only answers to a bundled assignment alone speak against the kit.
+        is_plausible = not mark and (_answered(nearby, names) or not _answered_bundled(names))
+        if mark == nearby.name or is_plausible:
+            return nearby
+    if mark in bundled_names():
+        return _bundled(str(mark))
+    if mark:
+        raise UsageError(
+            _(
+                "This file belongs to the assignment {name}; move it into that kit's folder, or "
+                "give the folder with {option}.",
+                name=mark,
+                option=option,
+            )
+        )
+    counts = _answered_bundled(names)
+    best = max(counts.values(), default=0)
+    # A clear lead: the kernels homework may well reuse a sigmoid and a gradient.
+    leaders = [name for name, share in counts.items() if share > best / 2]
+    if len(leaders) == 1:
+        return _bundled(leaders[0])
+    raise UsageError(
+        _(
+            "The functions do not show which assignment this is; name it with {option}: {choices}, "
+            "or an assignment's folder.",
+            option=option,
+            choices=", ".join(bundled_names()),
+        )
+    )
+
+
+def _bundled(name: str) -> Assignment:
+    return load_assignment(BUNDLED / "exercises" / name)
+
+
+def _answered_bundled(names: Collection[str]) -> dict[str, float]:
+    shares = {name: _answered(_bundled(name), names) for name in bundled_names()}
+    return {name: share for name, share in shares.items() if share}
+
+
+def _answered(assignment: Assignment, names: Collection[str]) -> float:
+    """The share of the assignment's questions that have an answer of the right name."""
+    checks = (check for exercise in assignment.exercises for check in exercise._checks)
+    questions = [(f.name, *f.also) for f in assignment.functions]
+    questions += [(c.answer_id, c.variable) for c in checks if isinstance(c, DerivationCheck)]
+    asked_for = any(exercise.id in names for exercise in assignment.exercises)  # by `check()`
+    answers = sum(any(name in names for name in question) for question in questions)
+    return max(answers, asked_for) / len(questions)

@@ -1,0 +1,78 @@
+"""Finds each function in a submission and tries it, with follow-through credit.
+
+When a function fails, it is tried again with correct versions in place of the earlier functions
+that are wrong, and the better attempt counts. Only earlier functions stand in, so two answers can
+never vouch for each other.
+"""
+
+from dataclasses import dataclass
+
+from grader._authoring.exercise import Function
+from grader._engine.attempt import Attempt, attempt_checks
+from grader._engine.caller import Bench, Caller
+from grader._engine.library import Library
+from grader._worker.protocol import Description, StandIn
+
+
+@dataclass(frozen=True)
+class Examination:
+    function: Function
+    description: Description
+    attempt: Attempt | None  # None if there is nothing that can be called
+
+    @property
+    def sound(self) -> bool:
+        """Is it right on its own, so that later functions can rely on it?"""
+        return bool(self.attempt and self.attempt.flawless and not self.attempt.helped)
+
+    @property
+    def unusable(self) -> bool:
+        """Would calling it be sure to fail, or be likely to hang?"""
+        if self.attempt:
+            return self.attempt.was_stopped
+        return self.description.stub or self.description.name is None
+
+    @property
+    def stand_in(self) -> StandIn:
+        function, found = self.function, self.description
+        names = (found.name,) if found.name and not found.stub else (function.name, *function.also)
+        return StandIn(function.name, names, function.parameters)
+
+
+class Examiner:
+    def __init__(self, library: Library, bench: Bench) -> None:
+        self._library = library
+        self._bench = bench
+        self._done: dict[Function, Examination] = {}
+
+    def examine(self, function: Function) -> Examination:
+        if function not in self._done:
+            names = (function.name, *function.also)
+            found = self._bench.subject.describe(names, len(function.parameters))
+            callable_ = (
+                found.name in names and not (found.type_name or found.stub) and found.accepts
+            )
+            attempt = self._best_attempt(function, str(found.name)) if callable_ else None
+            self._done[function] = Examination(function, found, attempt)
+        return self._done[function]
+
+    def _best_attempt(self, function: Function, name: str) -> Attempt:
+        def attempt(replaced: list[Examination]) -> Attempt:
+            caller = Caller(self._bench, function, name, [e.stand_in for e in replaced])
+            return attempt_checks(self._library.key(function), caller)
+
+        functions = self._library.assignment.functions
+        earlier = functions[: functions.index(function)] if self._bench.reference else []
+        unusable = [e for f in earlier if (e := self._done.get(f)) and e.unusable]
+        first = attempt(unusable)
+        if first.leans_on_stand_ins:
+            return attempt([])
+        if first.flawless:
+            return first
+        # With `--only`, earlier functions are examined only now that they may be to blame.
+        wrong = [e for e in map(self.examine, earlier) if not e.sound]
+        if wrong == unusable:
+            return first
+        second = attempt(wrong)
+        is_fair = second.helped and not second.leans_on_stand_ins
+        return second if is_fair and second.merit >= first.merit else first

@@ -1,0 +1,191 @@
+"""Grades files: each runs in a kernel of its own, and is marked from this process."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from grader._authoring.assignment import Assignment
+from grader._authoring.exercise import DerivationCheck, Exercise
+from grader._authoring.folders import BUNDLED
+from grader._cache import cache_folder
+from grader._engine.absence import Source
+from grader._engine.library import Library
+from grader._engine.marking import Marker, Progress
+from grader._engine.subject import Relay
+from grader._errors import GradeError, GraderFault
+from grader._i18n import _, speaking
+from grader._result import Result
+from grader._runner.environment import Environment
+from grader._runner.launchers import LIBRARIES, Launcher, available_isolation, make_launcher
+from grader._runner.session import Session
+from grader._submission.model import Submission
+from grader._submission.reading import read_submission
+from grader._worker.protocol import Ask, Outcome
+
+_USUAL_LIBRARIES = ("matplotlib", "scipy", "sklearn")
+
+
+class Grader:
+    """Grades any number of files on one assignment and seed. Not for use from two threads."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        seed: int,
+        *,
+        hidden: Iterable[Path] = (),
+        many: bool = False,
+        confine: bool = True,
+        run_as: tuple[int, int] | None = None,
+        memory_mb: float | None = None,
+        seconds: float | None = None,
+        launcher: Launcher | None = None,
+    ) -> None:
+        """`memory_mb` and `seconds` cap the assignment's limits. It closes the `launcher`."""
+        self.assignment = assignment
+        self._library = Library(assignment, seed)
+        self._hidden = tuple({path.resolve() for path in (*hidden, *_secrets(assignment))})
+        self._confine = confine
+        self._run_as = run_as
+        self._limits = assignment.limits
+        if memory_mb:
+            self._limits = replace(self._limits, memory_mb=min(memory_mb, self._limits.memory_mb))
+        if seconds:
+            seconds = min(seconds, self._limits.submission_seconds)
+            self._limits = replace(self._limits, submission_seconds=seconds)
+        self._many = many
+        self._launcher = launcher
+        if many:
+            with contextlib.suppress(OSError):  # the first file will try again, and report it
+                self._running_launcher("")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        launcher, self._launcher = self._launcher, None
+        if launcher:
+            launcher.close()
+
+    def use_seed(self, seed: int) -> None:
+        self._library = Library(self.assignment, seed)
+
+    def prepare(self, only: Sequence[str] = ()) -> None:
+        """Draw the cases and record the answers now, rather than when they are first needed."""
+        for exercise in self.assignment.select(only):
+            for function in exercise._functions:
+                self._library.key(function)
+
+    def grade(
+        self,
+        path: Path,
+        *,
+        own_folder: Path | None = None,
+        only: Sequence[str] = (),
+        language: str = "en",
+        figures: bool = False,
+        progress: Progress | None = None,
+    ) -> Result:
+        """`own_folder` holds the files that the student's code may read."""
+        with speaking(language, self.assignment.folder):
+            exercises = self.assignment.select(only)
+            submission = read_submission(path, self._limits)
+            for _try in range(2):
+                try:
+                    return self._grade(submission, own_folder, exercises, figures, progress)
+                except GradeError:
+                    raise
+                except Exception as error:
+                    fault = error
+                    self.close()  # the second try gets a new launcher
+            raise GraderFault(
+                _(
+                    "The grader itself failed ({error}), so there is no score; this is no fault "
+                    "of the submission, so try again or report it.",
+                    error=" ".join(f"{type(fault).__name__}: {fault}".split())[:300],
+                )
+            ) from fault
+
+    def _grade(
+        self,
+        submission: Submission,
+        own_folder: Path | None,
+        exercises: list[Exercise],
+        figures: bool,
+        progress: Progress | None,
+    ) -> Result:
+        isolation = available_isolation(self._confine)
+        data = self.assignment.folder / "data"
+        environment = Environment(
+            self._running_launcher("\n".join(cell.code for cell in submission.cells)),
+            self._limits,
+            confined=isolation.level != "none",
+            hidden=self._hidden,
+            own_folder=own_folder.resolve() if own_folder else None,
+            data_folder=data if data.is_dir() else None,
+            functions=tuple(n for f in self.assignment.functions for n in (f.name, *f.also)),
+            forbidden=self.assignment.forbidden,
+            user=self._run_as,
+        )
+        checks = (check for exercise in self.assignment.exercises for check in exercise._checks)
+        variables = [check.variable for check in checks if isinstance(check, DerivationCheck)]
+        if progress:
+            progress(_("Running {file}", file=submission.path.name))
+        self.prepare([exercise.id for exercise in exercises])  # while the launcher warms up
+        session = Session(submission, environment, [*environment.functions, *variables])
+        with contextlib.closing(session), self._reference(environment) as reference:
+            session.start()
+            source = Source(submission, session.log)
+            marker = Marker(
+                self._library, session, reference=reference, source=source, figures=figures
+            )
+            marker.mark(exercises, progress)
+            session.finish()
+        notes = list(session.log.notes())
+        if self._confine and isolation.level == "none":
+            notes.append(_("This system offers no confinement, so grade only code that you trust."))
+        return marker.result(isolation, notes)
+
+    def _running_launcher(self, code: str) -> Launcher:
+        if self._launcher is None:
+            mentioned = [library for library in LIBRARIES if library in code]
+            self._launcher = make_launcher(_USUAL_LIBRARIES if self._many else mentioned)
+        return self._launcher
+
+    @contextlib.contextmanager
+    def _reference(self, students: Environment) -> Iterator[Relay | None]:
+        """Stand-ins get arguments that a student chose, so they too run in a kernel with limits."""
+        if self.assignment.reference is None:
+            yield None
+            return
+        file = Path(str(self.assignment.reference.__file__))
+        environment = dataclasses.replace(
+            students, hidden=(), own_folder=file.parent, forbidden=(), user=None
+        )
+        sessions: list[Session] = []
+
+        def relay(ask: Ask) -> Outcome:
+            if not sessions:
+                sessions.append(Session(read_submission(file), environment, environment.functions))
+            return sessions[0].call(ask, self._limits.call_seconds)
+
+        try:
+            yield relay
+        finally:
+            for session in sessions:
+                session.close()
+
+
+def _secrets(assignment: Assignment) -> list[Path]:
+    """Its parts are listed too, for a file that is graded inside the assignment's own folder."""
+    parts = {assignment.folder / name.partition("/")[0] for name in assignment.files}
+    reference = [Path(str(assignment.reference.__file__))] if assignment.reference else []
+    bundled = [BUNDLED / name for name in ("exercises", "reference", ".git")]
+    return [assignment.folder, *parts, *reference, *bundled, cache_folder() / "recordings"]

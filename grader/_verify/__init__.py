@@ -1,0 +1,1 @@
+"""`grade verify`: tests the tests of an assignment."""

@@ -1,0 +1,132 @@
+"""Small faults planted in the reference: operators, constants, axes and dropped terms."""
+
+import ast
+import copy
+import difflib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+EXEMPTION = "pragma: no mutate"
+_MOST_TURNS = 100_000  # of a `while` loop, which a mutant may make endless
+
+_OPERATORS: dict[type[ast.AST], tuple[type[ast.operator], ...]] = {
+    ast.Add: (ast.Sub, ast.Mult),
+    ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Div, ast.Add),
+    ast.Div: (ast.Mult, ast.FloorDiv),
+    ast.FloorDiv: (ast.Div,),
+    ast.Mod: (ast.FloorDiv,),
+    ast.Pow: (ast.Mult,),
+    ast.MatMult: (ast.Mult,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+}
+_COMPARISONS: dict[type[ast.AST], tuple[type[ast.cmpop], ...]] = {
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+}
+_KIN = [("mean", "sum"), ("max", "min"), ("argmax", "argmin"), ("maximum", "minimum")]
+_KIN += [("std", "var"), ("all", "any"), ("log", "log10"), ("sin", "cos")]
+_NAMESAKES = dict(_KIN) | {second: first for first, second in _KIN}
+_WRAPPERS = {"exp", "log", "sqrt", "abs", "square"}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    function: str
+    line: int
+    diff: str
+    module: ast.Module
+
+
+def functions_reached(tree: ast.Module, start: str) -> set[str]:
+    """`start`, and the module's functions that it calls, however indirectly."""
+    definitions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    reached, pending = set(), [start]
+    while pending:
+        if (name := pending.pop()) in definitions and name not in reached:
+            reached.add(name)
+            pending += [n.id for n in ast.walk(definitions[name]) if isinstance(n, ast.Name)]
+    return reached
+
+
+def mutants(source: str, functions: Collection[str]) -> Iterator[Mutant]:
+    tree, lines = ast.parse(source), source.split("\n")
+    for position, definition in enumerate(tree.body):
+        if not (isinstance(definition, ast.FunctionDef) and definition.name in functions):
+            continue
+        original = ast.unparse(definition)
+        seen = {original}
+        for node in _nodes(definition):
+            for variant in () if EXEMPTION in lines[node.lineno - 1] else _variants(node):
+                # deepcopy takes what its memo holds for a node in place of a copy.
+                changed = copy.deepcopy(definition, {id(node): copy.deepcopy(variant)})
+                if (text := ast.unparse(ast.fix_missing_locations(changed))) not in seen:
+                    seen.add(text)
+                    body = [*tree.body[:position], changed, *tree.body[position + 1 :]]
+                    module = _Fuelled().visit(ast.parse(ast.unparse(ast.Module(body, []))))
+                    module = ast.fix_missing_locations(module)
+                    yield Mutant(definition.name, node.lineno, _diff(original, text), module)
+
+
+def _nodes(definition: ast.FunctionDef) -> Iterator[ast.expr | ast.stmt]:
+    """Annotations, and the messages of errors, do not compute the result."""
+    pending: list[ast.AST] = list(reversed(definition.body))
+    while pending:
+        if isinstance(node := pending.pop(), ast.Raise | ast.Assert | ast.JoinedStr):
+            continue
+        if isinstance(node, ast.expr | ast.stmt):
+            yield node
+        hints = [getattr(node, field, None) for field in ("annotation", "returns")]
+        pending += [c for c in reversed(list(ast.iter_child_nodes(node))) if c not in hints]
+
+
+def _variants(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(left, operator, right):
+            yield from (ast.BinOp(left, new(), right) for new in _OPERATORS.get(type(operator), ()))
+            yield from (left, right)
+        case ast.AugAssign(target, operator, value):
+            swapped = _OPERATORS.get(type(operator), ())
+            yield from (ast.AugAssign(target, new(), value) for new in swapped)
+            yield ast.Pass()
+        case ast.Compare(left, [comparison], rights):
+            turned = _COMPARISONS.get(type(comparison), ())
+            yield from (ast.Compare(left, [new()], rights) for new in turned)
+        case ast.BoolOp(operator, values):
+            yield ast.BoolOp(ast.Or() if isinstance(operator, ast.And) else ast.And(), values)
+        case ast.UnaryOp(operand=operand) | ast.Attribute(operand, "T"):
+            yield operand
+        case ast.Attribute(owner, name) if name in _NAMESAKES:
+            yield ast.Attribute(owner, _NAMESAKES[name], ast.Load())
+        case ast.Constant(bool() as truth):
+            yield ast.Constant(not truth)
+        case ast.Constant(int() as whole):
+            yield from (ast.Constant(whole + 1), ast.Constant(whole - 1 if whole else 2))
+        case ast.Constant(float() as number):
+            yield ast.Constant(2 * number or 1.0)
+        case ast.Return(ast.Tuple([first, second])):
+            yield ast.Return(ast.Tuple([second, first], ast.Load()))
+        case ast.Call(function, arguments, keywords):
+            if any(keyword.arg == "axis" for keyword in keywords):
+                yield ast.Call(function, arguments, [k for k in keywords if k.arg != "axis"])
+            if getattr(function, "attr", None) in _WRAPPERS and len(arguments) == 1:
+                yield arguments[0]
+
+
+class _Fuelled(ast.NodeTransformer):
+    def visit_While(self, loop: ast.While) -> list[ast.stmt]:
+        self.generic_visit(loop)
+        tank = f"_fuel_{loop.lineno}"
+        loop.body[:0] = ast.parse(f"next({tank})").body
+        return [*ast.parse(f"{tank} = iter(range({_MOST_TURNS}))").body, loop]
+
+
+def _diff(before: str, after: str) -> str:
+    lines = difflib.unified_diff(before.split("\n"), after.split("\n"), n=0, lineterm="")
+    changes = [line for line in list(lines)[2:] if not line.startswith("@@")]
+    return "\n".join(f"{line[0]} {line[1:].strip()}" for line in changes)
