@@ -4,7 +4,6 @@ A fault of ours is left to raise: run_autograder has put results in place that s
 traceback goes to the output that only instructors see.
 """
 
-import dataclasses
 import os
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader._authoring.assignment import Assignment, load_assignment
+from grader._authoring.assignment import load_assignment
 from grader._classroom.intake.choosing import choose_file
 from grader._engine.grading import Grader
 from grader._errors import Unreadable
@@ -28,13 +27,13 @@ _NOBODY = (65534, 65534)
 def main(command: str, root: Path) -> None:
     os.environ["PROPGRADE_CACHE"] = str(root / "source" / "cache")
     settings = msgspec.json.decode((root / "source" / SETTINGS_FILE).read_bytes(), type=Settings)
-    assignment = _within_time(load_assignment(root / "source" / "assignment"), settings)
     grader = Grader(
-        assignment,
+        load_assignment(root / "source" / "assignment"),
         settings.seed,
         hidden=[root / "source", root / "results"],
         run_as=_NOBODY if os.geteuid() == 0 else None,
         memory_mb=settings.student_memory_mb,
+        seconds=settings.student_seconds,
     )
     with grader, speaking(settings.language):
         if command == "prepare":
@@ -43,13 +42,6 @@ def main(command: str, root: Path) -> None:
             unfinished = root / "results" / "results.part"
             unfinished.write_bytes(_grade(grader, root / "submission", settings.language))
             unfinished.replace(unfinished.with_suffix(".json"))
-
-
-def _within_time(assignment: Assignment, settings: Settings) -> Assignment:
-    """So that slow work loses what it did not finish, before Gradescope stops all of it."""
-    seconds = min(assignment.limits.submission_seconds, settings.student_seconds)
-    limits = replace(assignment.limits, submission_seconds=seconds)
-    return dataclasses.replace(assignment, manifest=replace(assignment.manifest, limits=limits))
 
 
 def _rehearse(grader: Grader) -> None:

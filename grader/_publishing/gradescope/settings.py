@@ -6,7 +6,7 @@ SETTINGS_FILE = "settings.json"
 
 # What the grader, the warm parent and a kernel with the usual libraries take before any student
 # code runs. The submission may use the rest of the container's memory.
-OWN_MEMORY_MB = 448
+OWN_MEMORY_MB = 384
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
