@@ -10,6 +10,7 @@ from grader._authoring.exercise import Check
 from grader._authoring.mistakes import Mistake
 from grader._engine.agreement import ALIKE, distance, is_finite
 from grader._engine.attempt import Attempt, CheckRun
+from grader._engine.rearranging import rearranged
 from grader._engine.recording import Answer, AnswerKey
 from grader._engine.symptoms import Diagnosis, Observation, from_values
 from grader._engine.trial import value_of
@@ -117,7 +118,7 @@ class Diagnostician:
     def _general(self, run: CheckRun) -> Diagnosis | None:
         key, caller = self._key, self._attempt.caller
         tests: list[Callable[[], Diagnosis | None]] = [
-            lambda: self._from_values(run.check),
+            lambda: self._from_values(run),
             lambda: ignored_argument(key, caller, run, self._description),
             lambda: self._named_by_check(run),
             lambda: unrepeatable(caller, run),
@@ -125,15 +126,17 @@ class Diagnostician:
         return next(filter(None, (test() for test in tests)), None)
 
     def _general_id(self, run: CheckRun) -> str | None:
-        found = self._from_values(run.check)
+        found = self._from_values(run)
         return found.id if found else None
 
-    def _from_values(self, check: Check) -> Diagnosis | None:
+    def _from_values(self, run: CheckRun) -> Diagnosis | None:
         if self._key.function.draws:
             return None
+        if found := rearranged(self._key, self._attempt.caller, run):
+            return found
         observations = [
             Observation(value_of(p.arguments), p.value, value_of(p.expected.value), p.answer.raised)
-            for p in self._probes(check)
+            for p in self._probes(run.check)
             if p.expected.value is not None
         ]
         return from_values(observations, self._key.function.parameters)

@@ -1,6 +1,5 @@
 """General diagnoses from a function's results, which need no declared mistake."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -42,8 +41,6 @@ def from_values(seen: Observations, parameters: Sequence[str]) -> Diagnosis | No
         return (
             _returns_none(seen)
             or _not_finite(seen)
-            or _transposed(seen)
-            or _items_reordered(seen)
             or _columns_reordered(seen)
             or _scaled(seen, parameters)
             or _vectors_only(seen)
@@ -83,35 +80,6 @@ def _not_finite(seen: Observations) -> Diagnosis | None:
         value=value,
     )
     return Diagnosis("not-finite", hint)
-
-
-def _transposed(seen: Observations) -> Diagnosis | None:
-    def parts(value: Any, like: Any) -> list[Any]:
-        return (
-            list(value) if isinstance(like, tuple) and isinstance(value, tuple | list) else [value]
-        )
-
-    for o in seen:
-        mine, theirs = parts(o.value, o.expected), parts(o.expected, o.expected)
-        if len(mine) != len(theirs) or not all(
-            alike(part, other)
-            or (getattr(other, "ndim", 0) == 2 and alike(part, np.transpose(other)))
-            for part, other in zip(mine, theirs, strict=True)
-        ):
-            return None
-    hint = _("The numbers are right, but rows and columns have changed places.")
-    return Diagnosis("transposed", hint)
-
-
-def _items_reordered(seen: Observations) -> Diagnosis | None:
-    lengths = {len(o.expected) if isinstance(o.expected, tuple) else 0 for o in seen}
-    if len(lengths) > 1 or not 2 <= (length := lengths.pop()) <= 5:
-        return None
-    for order in itertools.permutations(range(length)):
-        if all(alike(o.value, tuple(o.expected[i] for i in order)) for o in seen):
-            hint = _("The right values are returned in another order than the handout gives.")
-            return Diagnosis("wrong-order", hint)
-    return None
 
 
 def _columns_reordered(seen: Observations) -> Diagnosis | None:

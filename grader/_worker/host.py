@@ -93,7 +93,11 @@ class Host:
         """A bare call, for the reference when it stands in: a training loop makes thousands."""
 
         def action() -> Outcome:
-            result = self.namespace[ask.name](*unpack(ask.arguments))
+            function, arguments = self.namespace[ask.name], unpack(ask.arguments)
+            try:
+                result = function(*(np.array(a) if type(a) is list else a for a in arguments))
+            except (TypeError, ValueError):  # the reference may really want a list
+                result = function(*arguments)
             return Outcome(pack(result, self._value_bytes))
 
         return self.attempt(action)
