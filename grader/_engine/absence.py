@@ -48,9 +48,9 @@ def explain_absence(
             kind=found.type_name,
             line=f"def {function}:",
         )
-        return Absence("missing", message)
+        return Absence("missing", message, "near-miss")
     if nearly:
-        return Absence("missing", nearly)
+        return Absence("missing", nearly, "near-miss")
     message = _(
         "`{name}` is not defined. Write: {line}", name=function.name, line=f"def {function}:"
     )
