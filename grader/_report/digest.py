@@ -39,10 +39,8 @@ class Task:
 
     @property
     def reminder(self) -> str:
-        """Why an unwritten task was not found: it may be there under another name."""
-        check = self.checks[0]
-        message = "" if check.mistake == "stub" else check.message
-        return f"{message} {check.hint or ''}".strip()
+        """For an unwritten task: where to write it, or what was found beside its stub."""
+        return self.checks[0].hint or ""
 
     def other_failures(self) -> list[tuple[CheckResult, list[str]]]:
         """The failures after the first, each with whatever it says that has not been said."""

@@ -1,22 +1,20 @@
 """The report as HTML that needs neither a network nor a script."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader._i18n import _, speaking
 from grader._report import wording
 from grader._report.digest import Digest, is_started
-from grader._report.markdown import render_markdown
+from grader._report.markdown import render_markdown, render_message
 from grader._report.plain import inputs_text, traceback_text
 from grader._result import Result
 
 TEMPLATES = Path(__file__).parent / "templates"
-_BACKTICKS = re.compile("`([^`\n]+)`")
 
 
 def to_html(result: Result) -> str:
@@ -60,11 +58,6 @@ def _labels() -> dict[str, str]:
     }
 
 
-def _prose(text: str) -> Markup:
-    """Messages put names between backticks, which a page can show as code."""
-    return Markup(_BACKTICKS.sub(r"<code>\1</code>", escape(wording.printable(text))))
-
-
 def _shown(value: object) -> object:
     return wording.printable(value) if type(value) is str else value
 
@@ -82,7 +75,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         wording=wording,
-        prose=_prose,
+        prose=render_message,
         inputs_text=inputs_text,
         traceback_text=traceback_text,
         is_started=is_started,

@@ -27,6 +27,7 @@ _LIFTED = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_QUOTED = re.compile("`([^`\n]+)`")
 # Control characters, which `printable` has removed from the student's own text.
 _PLACEHOLDER = re.compile("\x02([0-9]+)\x03")
 
@@ -47,6 +48,17 @@ def render_markdown(text: str) -> Markup:
     page = _parser().render(_LIFTED.sub(lift, dedent(printable(text))))
     page = _PLACEHOLDER.sub(lambda found: lifted[int(found[1])], page)
     return Markup(page)
+
+
+def render_message(text: str, *, quotes_latex: bool = False) -> Markup:
+    """A message is plain text, but for the code or formulas that it quotes between backticks."""
+    parts: list[str] = _QUOTED.split(printable(text))
+    for at in range(1, len(parts), 2):
+        quoted = parts[at]
+        is_latex = quotes_latex and "\\" in quoted
+        formula = render_formula(quoted, display=False) if is_latex else None
+        parts[at] = formula or Markup("<code>{}</code>").format(quoted)
+    return Markup().join(parts)  # which escapes the plain parts
 
 
 def _render_lifted(found: re.Match[str]) -> Markup:

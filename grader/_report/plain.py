@@ -6,6 +6,8 @@ from grader._i18n import _
 from grader._report.wording import follow_through, frame_heading, printable, status_word
 from grader._result import CheckResult, Evidence
 
+_MOST_ROWS = 10
+
 
 def describe_check(check: CheckResult) -> str:
     lines = [f"{check.title} [{status_word(check.status)}]", check.message]
@@ -36,9 +38,15 @@ def evidence_rows(evidence: Evidence) -> dict[str, str]:
 def inputs_text(evidence: Evidence) -> str:
     """`name = value` for each input, with the rows of a matrix kept under one another."""
     return "\n".join(
-        f"{name} = " + value.replace("\n", "\n" + " " * len(f"{name} = "))
+        f"{name} = " + _abridged(value).replace("\n", "\n" + " " * len(f"{name} = "))
         for name, value in evidence.inputs.items()
     )
+
+
+def _abridged(value: str) -> str:
+    """A tall input would push the message off the screen, and the line to paste has all of it."""
+    rows = value.split("\n")
+    return "\n".join([*rows[:4], " ...", *rows[-2:]]) if len(rows) > _MOST_ROWS else value
 
 
 def traceback_text(evidence: Evidence) -> str:

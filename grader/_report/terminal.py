@@ -78,6 +78,10 @@ def _print_scores(screen: Screen, result: Result, every_check: bool) -> None:
 
 
 def _task_rows(screen: Screen, task: Task) -> Iterator[list[RenderableType]]:
+    if task.unwritten:
+        name = table_of([[screen.mark("missing"), screen.text(task.name, "dim")]])
+        yield [Text(), name, screen.text(f"0 / {wording.points(task.lost)}", "dim")]
+        return
     if task.checks[0].function:
         yield [Text(), screen.text(task.name), Text()]
     for check in task.checks:

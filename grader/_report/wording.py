@@ -92,7 +92,7 @@ def to_do_line(exercise: ExerciseResult, tasks: list[Task]) -> str:
 
 
 def review_notice() -> str:
-    return _("This is not marked wrong. It earns no points until your instructor has read it.")
+    return _("These points are added once your instructor has accepted the answer.")
 
 
 def remarks(result: Result, digest: Digest) -> dict[str, list[str]]:

@@ -68,3 +68,25 @@ def test_a_fragment_leaves_the_notebook_around_it_unstyled(page):
 
 def test_a_lone_surrogate_does_not_stop_saving():
     assert rb"x\udc80" in to_html(results.quoting("x\udc80")).encode("utf-8")
+
+
+FLAWED = r"""
+import matplotlib.pyplot as plt
+
+sigmoid_proof = r"$g'(z) = -\frac{e^{-z}}{(1+e^{-z})^2} = g(z)(1-g(z))$"
+
+def plot_decision_boundary(X, y, w, b):
+    plt.scatter(X[:, 0], X[:, 1], c=y)
+    plt.plot([-2, 2], [0, 0])
+"""
+
+
+def test_a_real_report_draws_the_students_formula_and_both_figures(page, tmp_path, grader_for):
+    (tmp_path / "flawed.py").write_text(FLAWED)
+    result = grader_for("logistic").grade(tmp_path / "flawed.py", language="zh", figures=True)
+    assert open_report(page, tmp_path, result) == []
+    assert page.locator(".pg-answer mfrac").is_visible()
+    yours, expected = page.locator(".pg-card img").all()
+    assert yours.get_attribute("src") != expected.get_attribute("src")
+    assert all(image.evaluate("image => image.naturalWidth") for image in (yours, expected))
+    assert yours.bounding_box()["y"] == expected.bounding_box()["y"]

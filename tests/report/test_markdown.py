@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader._report.markdown import LONGEST_ANSWER, render_markdown
+from grader._report.markdown import LONGEST_ANSWER, render_markdown, render_message
 
 ACTIVE_TAGS = {"script", "style", "a", "img", "iframe", "svg", "annotation-xml", "mglyph"}
 
@@ -86,6 +86,13 @@ def test_bad_latex_is_shown_as_written(text):
 )
 def test_nothing_active_gets_through(text):
     assert_inert(parsed(text))
+
+
+def test_a_message_shows_what_it_quotes_as_code_or_as_a_formula():
+    assert render_message("`a<b` & <i>`") == "<code>a&lt;b</code> &amp; &lt;i&gt;`"
+    step = r"False: `\frac{a}{b} = 1`."
+    assert "<mfrac>" in render_message(step, quotes_latex=True)
+    assert "<mfrac>" not in render_message(step)
 
 
 def test_an_answer_past_the_limit_is_cut_and_not_parsed():

@@ -7,7 +7,7 @@ from rich.console import Console
 from grader._i18n import speaking
 from grader._report.plain import describe_check
 from grader._report.terminal import print_changes, print_report, to_text
-from grader._result import Unchecked
+from grader._result import Evidence, Unchecked
 from tests.report.results import REPRODUCE, check, exercise, mixed, quoting, result
 
 
@@ -74,9 +74,18 @@ def test_an_untouched_starter_gets_a_to_do_list():
     assert "What to fix" not in text
 
 
-def test_the_to_do_list_tells_of_a_near_miss():
-    missed = check("a.values", "sigmoid", "missing", message="There is a Sigmoid; rename it.")
-    assert "There is a Sigmoid; rename it." in to_text(result(exercise("a", missed)))
+def test_a_near_miss_is_something_to_fix(grader_for, tmp_path):
+    (tmp_path / "answers.py").write_text("def Sigmoid(z):\n    return z")
+    text = to_text(grader_for("logistic").grade(tmp_path / "answers.py", only=["sigmoid"]))
+    assert text.index("What to fix") < text.index("`Sigmoid`") < text.index("Still to write")
+    assert "Begin by fixing sigmoid." in text
+
+
+def test_a_tall_input_is_abridged():
+    tall = Evidence(inputs={"X": "\n".join(f"[row {n}]" for n in range(30)), "b": "0.5"})
+    text = to_text(result(exercise("a", check("a.1", "f", "failed", evidence=tall))))
+    assert [n for n in range(30) if f"[row {n}]" in text] == [0, 1, 2, 3, 28, 29]
+    assert "b = 0.5" in text
 
 
 def test_a_partial_check_never_claims_that_everything_passed():
