@@ -118,7 +118,7 @@ def plot_loss_curves(x: Array, y: Array) -> None:
 def naive_softmax(z: Array) -> Array:
     """The definition as it stands. It overflows once an entry passes about 709."""
     powers = np.exp(z)
-    return np.asarray(powers / powers.sum())
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
 
 def stable_softmax(z: Array) -> Array:

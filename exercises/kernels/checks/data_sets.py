@@ -15,7 +15,7 @@ def rings(rng, offset, inner_label):
     centre = offset * _directions(rng.integers(4) * np.pi / 2 + rng.uniform(0.4, 0.6))
 
     def sample(m):
-        inner = np.arange(m) % 2
+        inner = np.arange(m) % 5 < 2  # with even classes, the first step would leave the bias at 0
         radii = np.where(inner, 0.5, 1.2) + rng.uniform(-0.15, 0.15, m)
         X = centre + radii[:, np.newaxis] * _directions(_spread(rng, m) * 2 * np.pi)
         return _shuffled(rng, X.round(2), np.where(inner, inner_label, 1 - inner_label))

@@ -35,16 +35,19 @@ def _mistake(theta, on_a_par, downhill, uphill):
     """What went wrong in training, if the parameters leave no doubt."""
     if np.count_nonzero(theta) < 3:
         return None
-    if theta[0] == 0:
-        return "bias-never-updated"
-    if theta[3] == 0:
-        return "not-lifted"
+    gap = np.linalg.norm(downhill - theta, axis=1).min()
+    if gap < 0.1 and _cosines(downhill, theta).max() > 0.98:
+        return "too-few-steps"
+    if _cosines(uphill, theta).max() > 0.999:
+        return "ascent"
     if on_a_par(-theta):
         return "sides-reversed"
     if on_a_par(np.roll(theta, 1)):
         return "bias-last"
-    if np.max(uphill @ theta / np.linalg.norm(uphill, axis=1)) > 0.999 * np.linalg.norm(theta):
-        return "ascent"
-    if np.linalg.norm(downhill - theta, axis=1).min() < 0.05:
-        return "too-few-steps"
-    return None
+    if theta[0] == 0:
+        return "bias-never-updated"
+    return "not-lifted" if theta[3] == 0 else None
+
+
+def _cosines(path, theta):
+    return path @ theta / (np.linalg.norm(path, axis=1) * np.linalg.norm(theta))

@@ -81,3 +81,8 @@ def labels_flipped(X_train, y_train, X_test, variances):
 )
 def one_class(X_train, y_train, X_test, variances):
     return votes(X_train, y_train, X_test, variances) >= 0
+
+
+@wrong_labels(hint="You label the training points. The labels should be for X_test.")
+def training_points_labelled(X_train, y_train, X_test, variances):
+    return kernel_classify(X_train, y_train, X_train, variances)

@@ -11,13 +11,18 @@ wrong_probability = partial(mistake, "cover_probability")
 wrong_test = partial(mistake, "is_separable")
 
 
-@wrong_probability(hint="Your sum has one term too many. What is the last k below D?")
-def one_term_too_many(N, D):
+one_too_many = wrong_probability(
+    id="one-term-too-many", hint="Your sum has one term too many. What is the last k below D?"
+)
+
+
+@one_too_many
+def up_to_d(N, D):
     return cover_probability(N, D + 1)
 
 
-@wrong_probability(id="one-term-too-many", hint=one_term_too_many.hint)
-def one_too_many_past_a_shortcut(N, D):
+@one_too_many
+def past_a_shortcut(N, D):
     return 1.0 if N <= D else cover_probability(N, D + 1)
 
 
@@ -66,6 +71,16 @@ for factor in (1, 2):
 @wrong_probability(hint="You multiply by 2^(N-1). Look at the sign of the exponent.")
 def exponent_negated(N, D):
     return cover_probability(N, D) * 4.0 ** (N - 1)
+
+
+@wrong_probability(hint="In Python, ^ is not a power. Write ** instead.")
+def caret_for_power(N, D):
+    return (2 ^ (1 - N)) * sum(comb(N - 1, k) for k in range(D))
+
+
+@wrong_probability(hint="NumPy cannot raise an integer to a negative power. Start from a float.")
+def integer_to_negative_power(N, D):
+    return np.power(2, 1 - N) * float(sum(comb(N - 1, k) for k in range(D)))
 
 
 @wrong_probability(hint="Your power of 2 depends on D. What is it that gets labelled?")

@@ -18,7 +18,7 @@ SMALL = {
     "b": 0.3,
 }
 MODELS = {"examples": [SMALL], "given": binary_models, "cases": 12}
-SURE_AND_WRONG = 9  # an epsilon of 1e-5 caps one sample's loss at 11.5
+SURE_AND_WRONG = 10  # an epsilon of 1e-5 caps one sample's loss at 11.5
 
 
 def _saturated(sizes, y):

@@ -11,8 +11,8 @@ logistic_regression = Exercise(
     "logistic-regression",
     "Logistic regression",
     [
+        "predict_logistic(X, w, b)",  # first, so that it can stand in for a trainer that calls it
         "fit_logistic(X, y)",
-        "predict_logistic(X, w, b)",
         "decision_boundary(w, b, x1)",
         Function("plot_decision_boundary(X, y, w, b)", draws=True),
     ],
@@ -23,6 +23,20 @@ PLOTS = {"given": lines_with_points, "cases": 2}
 MODEL = {"w": np.array([1.0, -2.0]), "b": 1.0}
 CLOSE_CALLS = {"X": np.array([[-1.01, 0], [-0.99, 0], [1.3, 1], [0.5, 0], [0, 2]]), **MODEL}
 TIES = {"X": np.array([[1.0, 1.0], [-1.0, 0.0], [0.0, 1.0], [2.0, 0.0]]), **MODEL}
+
+
+@logistic_regression.check(
+    "predict_logistic", points=2, examples=[CLOSE_CALLS], given=binary_predictions, cases=12
+)
+def predictions(student, oracle, X, w, b):
+    """The label is 1 where f > ½, and 0 where f < ½"""
+    expect.equal(student(X, w, b), oracle.predict_logistic(X, w, b))
+
+
+@logistic_regression.check("predict_logistic", points=1, examples=[TIES])
+def ties(student, oracle, X, w, b):
+    """The label is 1 where f is exactly ½"""
+    expect.equal(student(X, w, b), oracle.predict_logistic(X, w, b))
 
 
 @logistic_regression.check("fit_logistic", points=3, **FITS)
@@ -40,20 +54,6 @@ def accuracy(student, oracle, X, y, X_test, y_test):
 def near_optimum(student, oracle, X, y, X_test, y_test):
     """The training loss is near the optimum"""
     expect_near_optimum(student(X, y), oracle, X, y)
-
-
-@logistic_regression.check(
-    "predict_logistic", points=2, examples=[CLOSE_CALLS], given=binary_predictions, cases=12
-)
-def predictions(student, oracle, X, w, b):
-    """The label is 1 where f > ½, and 0 where f < ½"""
-    expect.equal(student(X, w, b), oracle.predict_logistic(X, w, b))
-
-
-@logistic_regression.check("predict_logistic", points=1, examples=[TIES])
-def ties(student, oracle, X, w, b):
-    """The label is 1 where f is exactly ½"""
-    expect.equal(student(X, w, b), oracle.predict_logistic(X, w, b))
 
 
 @logistic_regression.check("decision_boundary", points=2, given=lines, cases=10)

@@ -13,8 +13,8 @@ softmax_regression = Exercise(
     [
         "softmax_loss(X, y, W, b)",
         "softmax_gradient(X, y, W, b)",
-        "fit_softmax(X, y)",
         "predict_softmax(X, W, b)",
+        "fit_softmax(X, y)",
     ],
 )
 
@@ -46,6 +46,12 @@ def finite_differences(student, oracle, X, y, W, b):
     expect.close(student(X, y, W, b), oracle.softmax_loss_slopes(X, y, W, b), **TOLERANCE)
 
 
+@softmax_regression.check("predict_softmax", points=3, **MODELS)
+def predictions(student, oracle, X, y, W, b):
+    """The label is the most probable class"""
+    expect.equal(student(X, W, b), oracle.predict_softmax(X, W, b))
+
+
 @softmax_regression.check("fit_softmax", points=3, **FITS)
 def accuracy(student, oracle, X, y, X_test, y_test):
     """Held-out accuracy is on a par with scikit-learn's multinomial model"""
@@ -61,9 +67,3 @@ def accuracy(student, oracle, X, y, X_test, y_test):
 def near_optimum(student, oracle, X, y, X_test, y_test):
     """The training loss is near the optimum"""
     expect_near_optimum(student(X, y), oracle, X, y)
-
-
-@softmax_regression.check("predict_softmax", points=3, **MODELS)
-def predictions(student, oracle, X, y, W, b):
-    """The label is the most probable class"""
-    expect.equal(student(X, W, b), oracle.predict_softmax(X, W, b))

@@ -59,6 +59,8 @@ def _mistake(model, oracle, X, y):
     """What went wrong in training, if the parameters leave no doubt."""
     downhill, uphill = oracle.descent_path(X, y, 0.1, 300), oracle.descent_path(X, y, -0.5, 100)
     least_squares, lowest = oracle.least_squares(X, y), oracle.lowest_loss(X, y)
+    if _loss(model, X, y) <= lowest + LOSS_MARGIN:
+        return None
     if np.abs(model - least_squares).max() < 0.02:
         return "linear-regression"
     if len(model) > 1:
@@ -66,16 +68,26 @@ def _mistake(model, oracle, X, y):
     weights, bias = model[:, :-1], model[:, -1]
     if not weights.any():
         return "weights-never-updated"
-    if _loss(-model, X, y) <= lowest + LOSS_MARGIN:
+    if _loss(-model, X, y) <= lowest + 0.002:
         return "classes-reversed"
     if np.abs(bias).max() < 1e-9 and _cosines(downhill[..., :-1], weights).max() > 0.9:
         return "bias-never-updated"
     if _cosines(uphill, model).max() > 0.99:
         return "ascent"
+    if _held_back(model, X, y):
+        return "penalty-too-strong"
     gap = np.linalg.norm(downhill - model, axis=(1, 2)).min()
     if gap < 0.06 and _cosines(downhill, model).max() > 0.98:
         return "too-few-steps"
     return None
+
+
+def _held_back(model, X, y):
+    """Where an L2 term stops training, the way downhill is to scale up the weights alone."""
+    nudges = 1e-5 * np.eye(model.size).reshape(-1, *model.shape)
+    slopes = [_loss(model - nudge, X, y) - _loss(model + nudge, X, y) for nudge in nudges]
+    weights = model * (np.arange(model.shape[1]) < X.shape[1])
+    return _cosines(np.reshape(slopes, (1, *model.shape)), weights)[0] > 0.9999
 
 
 def _cosines(path, model):

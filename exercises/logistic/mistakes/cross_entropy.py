@@ -1,3 +1,4 @@
+import math
 from functools import partial
 
 import numpy as np
@@ -75,17 +76,32 @@ def by_label(X, y, w, b):
     return -np.mean(np.log(np.where(y == 1, f, 1 - f)))
 
 
+@log_of_zero
+def math_module(X, y, w, b):
+    f = sigmoid(X @ w + b)
+    log = np.vectorize(math.log)
+    return -np.mean(y * log(f) + (1 - y) * log(1 - f))
+
+
 @wrong(hint="log(1 + e^z) overflows for large z. NumPy can add two exponentials under a logarithm.")
 def exp_overflow(X, y, w, b):
     z = X @ w + b
     return np.mean(np.log1p(np.exp(z)) - y * z)
 
 
-for epsilon in (1e-2, 1e-3):
+large_epsilon = wrong(
+    id="epsilon-too-large",
+    hint="Your epsilon is large enough to change the loss. Keep it at 1e-5 or less.",
+)
+for epsilon in (0.1, 0.01, 1e-3, 1e-4):
 
-    @wrong(hint="Your epsilon is large enough to change the loss. Keep it at 1e-5 or less.")
-    def epsilon_too_large(X, y, w, b, epsilon=epsilon):
+    @large_epsilon
+    def added(X, y, w, b, epsilon=epsilon):
         return np.mean(losses(y, sigmoid(X @ w + b), epsilon))
+
+    @large_epsilon
+    def clipped(X, y, w, b, epsilon=epsilon):
+        return np.mean(losses(y, np.clip(sigmoid(X @ w + b), epsilon, 1 - epsilon)))
 
 
 broadcast = wrong(id="column-against-vector", hint=hints.BROADCAST)

@@ -1,84 +1,44 @@
+import math
 from functools import partial
 
 import numpy as np
 
 from grader import mistake
 
-from ..reference import sigmoid, stable_softmax
+from ..reference import stable_softmax
 from . import hints
 
 wrong = partial(mistake, "stable_softmax")
 
 
-def normalised(powers):
-    return powers / powers.sum(axis=-1, keepdims=True)
+def normalised(powers, epsilon=0):
+    return powers / (powers.sum(axis=-1, keepdims=True) + epsilon)
 
 
 def shifted(z):
     return z - z.max(axis=-1, keepdims=True)
 
 
-for function in ("naive_softmax", "stable_softmax"):
-
-    @mistake(function, hint="You divide the scores by their sum. They must be made positive first.")
-    def exp_left_out(z):
-        return normalised(z)
-
-    @mistake(function, hint="The lowest score gets the most probability. Look at your signs.")
-    def sign_flipped(z):
-        return stable_softmax(-z)
-
-    @mistake(function, hint=hints.SIGMOID_FOR_SOFTMAX)
-    def sigmoid_for_softmax(z):
-        return sigmoid(z)
-
-    @mistake(function, hint="You return the logarithms of the probabilities.")
-    def log_probabilities(z):
-        return z - np.logaddexp.reduce(z, axis=-1, keepdims=True)
-
-    @mistake(function, hint="You divide by the mean of the exponentials, so the sum is K, not 1.")
-    def mean_for_sum(z):
-        return stable_softmax(z) * z.shape[-1]
-
-
-NOT_NORMALISED = "Your exponentials are never divided by their total, so they do not sum to 1."
-
-
-@mistake("naive_softmax", hint=NOT_NORMALISED)
-def not_normalised(z):
-    return np.exp(z)
-
-
-@mistake("naive_softmax", hint="The sum of the exponentials is not the exponential of the sum.")
-def exp_of_sum(z):
-    return np.exp(z) / np.exp(z.sum())
-
-
-@mistake("naive_softmax", hint="Your denominator adds up the raw scores, not their exponentials.")
-def sum_of_scores(z):
-    return np.exp(z) / z.sum()
-
-
-@mistake(
-    "naive_softmax",
-    hint="This version is already protected. It is meant to overflow, so keep the shift for "
-    "stable_softmax.",
+no_shift = wrong(
+    id="no-shift",
+    hint="e^1000 is too large for a float. Adding the same number to every score changes no "
+    "probability: which number would keep every exponential small?",
 )
-def naive_is_shifted(z):
-    return stable_softmax(z)
 
 
-@wrong(id="not-normalised", hint=NOT_NORMALISED)
-def shifted_only(z):
-    return np.exp(shifted(z))
-
-
-@wrong(
-    hint="e^1000 overflows, and inf / inf is nan. Adding the same number to every score changes no "
-    "probability: which number would keep every exponential small?"
-)
-def no_shift(z):
+@no_shift
+def plain(z):
     return normalised(np.exp(z))
+
+
+@no_shift
+def epsilon_for_shift(z):
+    return normalised(np.exp(z), epsilon=1e-12)
+
+
+@no_shift
+def math_module(z):
+    return normalised(np.vectorize(math.exp)(z))
 
 
 for axis in (-1, None):
@@ -108,14 +68,23 @@ def numerator_shifted_only(z):
     return np.exp(shifted(z)) / np.exp(z).sum(axis=-1, keepdims=True)
 
 
-@wrong(hint="Clipping makes all large scores equal. Keep their differences, and move them instead.")
-def clipping_for_shifting(z):
-    return normalised(np.exp(np.clip(z, -500, 500)))
+for lowest in (-500, None):
+
+    @wrong(hint="Clipping makes all large scores equal. Move them, and keep their differences.")
+    def clipping_for_shifting(z, lowest=lowest):
+        return normalised(np.exp(np.clip(z, lowest, 500)))
 
 
-@wrong(hint="You shift every row by the same number, so a row far below it underflows to 0 / 0.")
-def one_maximum_for_all(z):
-    return normalised(np.exp(z - z.max()))
+for epsilon in (0, 1e-12):
+
+    @wrong(hint="You shift every row by the same number, so a row far below it underflows to 0.")
+    def one_maximum_for_all(z, epsilon=epsilon):
+        return normalised(np.exp(z - z.max()), epsilon)
+
+
+@wrong(hint="Your shift grows with the size of the scores, so very negative ones underflow to 0.")
+def shift_by_absolute_maximum(z):
+    return normalised(np.exp(z - np.abs(z).max(axis=-1, keepdims=True)))
 
 
 one_sum = wrong(id="one-sum-for-all", hint=hints.ONE_SUM)

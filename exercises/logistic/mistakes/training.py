@@ -7,7 +7,7 @@ from grader import mistake
 from ..reference import cross_entropy_gradient, least_squares, softmax_gradient
 
 
-def descend(X, y, steps=300, weight_rate=0.5, bias_rate=0.5):
+def descend(X, y, steps=300, weight_rate=0.5, bias_rate=0.5, l2=0):
     classes = y.max() + 1
     if classes == 2:
         gradient, weights, bias = cross_entropy_gradient, np.zeros(X.shape[1]), 0.0
@@ -16,7 +16,8 @@ def descend(X, y, steps=300, weight_rate=0.5, bias_rate=0.5):
         weights, bias = np.zeros((classes, X.shape[1])), np.zeros(classes)
     for _ in range(steps):
         d_weights, d_bias = gradient(X, y, weights, bias)
-        weights, bias = weights - weight_rate * d_weights, bias - bias_rate * d_bias
+        weights = weights - weight_rate * (d_weights + l2 * weights)
+        bias = bias - bias_rate * d_bias
     return weights, bias
 
 
@@ -51,11 +52,15 @@ for function in ("fit_logistic", "fit_softmax"):
     @mistake(
         function,
         hint="Your parameters are right but for their sign, so the classes are reversed. Check the "
-        "sign of the score, and which label is which.",
+        "sign of the score and of the update, and which label is which.",
     )
     def classes_reversed(X, y):
         weights, bias = descend(X, y)
         return -weights, -bias
+
+    @mistake(function, hint="A penalty holds your weights far too small. Shrink it, or drop it.")
+    def penalty_too_strong(X, y):
+        return descend(X, y, l2=0.5)
 
     @mistake(function, hint="You have fitted a linear regression: f must be a probability.")
     def linear_regression(X, y):

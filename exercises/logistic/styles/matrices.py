@@ -76,8 +76,8 @@ def plot_loss_curves(x, y):
     ws = np.arange(-10, 10, 0.1)
     mse, ce = loss_curves(x, y, ws)
     _, left = plt.subplots()
-    left.plot(ws, np.transpose(mse))
-    left.twinx().plot(ws, np.transpose(ce), "r")
+    left.plot(ws, np.ravel(mse))
+    left.twinx().plot(ws, np.ravel(ce), "r")
 
 
 def naive_softmax(z):
