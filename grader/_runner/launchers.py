@@ -1,5 +1,6 @@
 """Two ways to start a kernel's process: forked from a warm parent, or cold on any system."""
 
+import atexit
 import contextlib
 import os
 import site
@@ -7,7 +8,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 
 import psutil
@@ -61,9 +61,12 @@ class Launcher:
     forks = False
 
     def __init__(self) -> None:
-        self.scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX)).resolve()
-        self.scratch.chmod(0o711)  # a kernel that runs as another user must reach its own folder
         self._processes: dict[int, subprocess.Popen[str]] = {}
+        name = SCRATCH_PREFIX + os.urandom(6).hex()
+        self.scratch = Path(tempfile.gettempdir(), name).resolve()
+        atexit.register(self.close)  # Ctrl-C may come before the caller has hold of this
+        self.scratch.mkdir(0o700)
+        self.scratch.chmod(0o711)  # a kernel that runs as another user must reach its own folder
 
     def start(self, address: str, token: str) -> int:
         process = self._python("grader._worker.kernel", stdout=subprocess.DEVNULL)
@@ -93,6 +96,7 @@ class Launcher:
         for process_id in list(self._processes):
             self.stop(process_id)
         remove_folder(self.scratch)
+        atexit.unregister(self.close)
 
     def _python(self, module: str, *arguments: str, stdout: int) -> "subprocess.Popen[str]":
         with (self.scratch / "errors").open("w") as errors:
@@ -119,7 +123,7 @@ class Launcher:
             "PIP_NO_INDEX": "1",
             "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs=-1` needs shared memory, which is not granted
             "MPLBACKEND": "Agg",
-            "MPLCONFIGDIR": str(cache_folder().resolve() / f"matplotlib-{version('matplotlib')}"),
+            "MPLCONFIGDIR": str(cache_folder().resolve() / "matplotlib"),
             GRADING_VARIABLE: "1",
         }
 
@@ -128,6 +132,8 @@ class WarmLauncher(Launcher):
     """Starts its parent at once, so that the parent's imports overlap the grader's own."""
 
     forks = True
+    _parent: "subprocess.Popen[str] | None" = None
+    _has_forked = False
 
     def __init__(self, topics: Iterable[str]) -> None:
         super().__init__()
@@ -135,7 +141,6 @@ class WarmLauncher(Launcher):
         self._parent = self._python(
             "grader._worker.warm_parent", str(self.scratch), *libraries, stdout=subprocess.PIPE
         )
-        self._has_forked = False
 
     def start(self, address: str, token: str) -> int:
         process_id = self._command(f"start {address} {token}")
@@ -150,14 +155,15 @@ class WarmLauncher(Launcher):
             return KILLED
 
     def close(self) -> None:
-        if not self._has_forked:
-            self._parent.kill()  # do not wait for imports that nobody needs
-        with contextlib.suppress(OSError, ValueError), self._parent:
-            print(file=self._parent.stdin, flush=True)  # it ends every kernel, and then itself
+        if parent := self._parent:
+            if not self._has_forked:
+                parent.kill()  # do not wait for imports that nobody needs
+            with contextlib.suppress(OSError, ValueError), parent:
+                print(file=parent.stdin, flush=True)  # it ends every kernel, and then itself
         super().close()
 
     def _command(self, line: str) -> int:
-        assert self._parent.stdin and self._parent.stdout
+        assert self._parent and self._parent.stdin and self._parent.stdout
         with contextlib.suppress(BrokenPipeError):
             print(line, file=self._parent.stdin, flush=True)
         if not (answer := self._parent.stdout.readline()):

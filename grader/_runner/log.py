@@ -63,9 +63,7 @@ class RunLog:
 
     def what_happened(self, statement: Statement) -> str:
         outcome = self.failures[statement]
-        where = place(
-            statement.cell, statement.problem.line if statement.problem else statement.line
-        )
+        where = place(statement.cell, _line_of_failure(statement, outcome))
         if statement.problem:
             return _("{place} cannot be read ({error})", place=where, error=outcome.error)
         if outcome.stopped == "time" and statement in self._demos:
@@ -161,6 +159,15 @@ def stop_phrase(stop: Stop, limits: Limits, seconds: float) -> str:
             return _("returned a value past the size limit of {size:g} MB", size=limits.value_mb)
         case "crash":
             return _("ended or crashed Python")
+
+
+def _line_of_failure(statement: Statement, outcome: Outcome) -> int:
+    if statement.problem:
+        return statement.problem.line
+    # Where a loop was interrupted is a matter of chance.
+    lines = outcome.error.lines if outcome.error and not outcome.stopped else ()
+    is_own = lines and lines[0].function == "<module>" and lines[0].file.startswith("<")
+    return lines[0].number if is_own else statement.line
 
 
 def _places(statements: list[Statement]) -> str:

@@ -29,11 +29,12 @@ def mirror(source: Path, target: Path, hidden: Collection[Path]) -> None:
                 else:
                     _link(path, copy)
             elif path.is_file():
-                if entries < MAX_ENTRIES and (size := path.stat().st_size) <= room:
-                    room -= size
-                    shutil.copyfile(path, copy / path.name)
-                else:
-                    _link(path, copy)
+                with contextlib.suppress(FileNotFoundError):  # an editor's file of the moment
+                    if entries < MAX_ENTRIES and (size := path.stat().st_size) <= room:
+                        room -= size
+                        shutil.copyfile(path, copy / path.name)
+                    else:
+                        _link(path, copy)
 
 
 def overlay(source: Path, target: Path) -> list[Path]:

@@ -24,8 +24,9 @@ _QUOTED_CHARACTERS = 60
 _CELL_MAGIC = re.compile(r"((?:[ \t]*+(?:#[^\n]*+)?\n)*+)[ \t]*%%(\w+)([^\n]*)\n?(.*)", re.DOTALL)
 _LINE_MAGIC = re.compile(r"([\w.,\t ]++=[ \t]*+)?(?:!(?!=)|%%?([A-Za-z]\w*))(.*)", re.DOTALL)
 _WITHOUT_PERCENT = re.compile(r"(?:pip3?|conda) +[a-z-]|(?:cd|run|ls|mkdir|matplotlib) +[\w./~'\"]")
+_COMMAND = re.compile(r"!|%?(?:pip|conda)")
 _HELP = re.compile(r"\?{1,2}[\w.*%]*|[\w.*%]+\?{1,2}")
-_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
+_PROMPT = re.compile(r"^(?:>>>|In \[\d+\]:| *\.\.\.:|\.\.\.)(?: |$)", re.MULTILINE)
 _ARGUMENT = re.compile(r"\"[^\"]*\"|'[^']*'|\S+")
 
 
@@ -43,7 +44,7 @@ def plain_python(source: str, cell: int | None) -> tuple[str, list[str]]:
             else [_skipped(cell, above.count("\n") + 1, f"%%{name}")]
         )
         return above + code + "\n" * source.count("\n", len(above)), notes
-    if source.lstrip().startswith(">>> "):
+    if source.lstrip().startswith((">>> ", "In [")):
         source = _PROMPT.sub("", source)
     code, notes = _without_line_magics(source, cell)
     return _dedented(code), notes
@@ -51,10 +52,14 @@ def plain_python(source: str, cell: int | None) -> tuple[str, list[str]]:
 
 def _without_line_magics(source: str, cell: int | None) -> tuple[str, list[str]]:
     pieces, notes, done, number = [], [], 0, 1
+    in_definition = False
     for line in logical_lines(source):
         text = line.text.strip()
         code = _translated(text)
-        if code == text:
+        if not line.margin:
+            in_definition = text.startswith(("def ", "async def ", "class "))
+        # Without a line that may compute something, a function would be a different one.
+        if code == text or (code is None and in_definition and not _COMMAND.match(text)):
             continue
         number += source.count("\n", done, line.start)
         if code is None:

@@ -63,8 +63,9 @@ def _globals_read(code: CodeType) -> list[str]:
 def _is_stub(code: CodeType) -> bool:
     """True for a body of only `pass`, `...`, a docstring or `raise NotImplementedError`."""
     trivial = all(value in (None, ...) or isinstance(value, str) for value in code.co_consts)
+    steps = list(dis.get_instructions(code))
     raises = code.co_names == ("NotImplementedError",) or any(
-        step.argval is NotImplementedError for step in dis.get_instructions(code)
+        step.argval is NotImplementedError for step in steps
     )
-    computes = any(step.opname == "LOAD_SMALL_INT" for step in dis.get_instructions(code))
+    computes = any(step.opname == "LOAD_SMALL_INT" or "JUMP" in step.opname for step in steps)
     return trivial and not computes and not _locals_read(code) and (raises or not code.co_names)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import psutil
+import tornado.platform.asyncio  # noqa: F401 (or each kernel would import it anew)
 import zmq
 from ipykernel.kernelbase import Kernel
 from jupyter_client.session import Session

@@ -20,7 +20,9 @@ def prepare(folder: str, module_file: str | None) -> ModuleType:
         module.__file__ = str(Path(folder, module_file))
     sys.modules[module.__name__] = module
     os.chdir(folder)
-    sys.path.insert(0, folder)
+    # Python looks beside a script first, but Jupyter only after the standard library.
+    installed = (at for at, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(0 if module_file else next(installed, 0), folder)
     sys.argv = [module_file or "notebook"]
     sys.dont_write_bytecode = True
     vars(builtins).update(display=_nothing, breakpoint=_nothing, get_ipython=_NoShell)

@@ -11,6 +11,7 @@ import importlib
 import os
 import signal
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from grader._worker import kernel
@@ -19,6 +20,7 @@ from grader._worker.confinement import linux
 
 
 def main(scratch: str, libraries: list[str]) -> None:
+    os.environ["MPLCONFIGDIR"] += f"/{version('matplotlib')}"
     if not kernel.font_lists():
         libraries.append("matplotlib.font_manager")  # writes the list, which no kernel may do
     for library in libraries:

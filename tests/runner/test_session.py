@@ -78,3 +78,28 @@ def test_a_statement_that_stops_is_left_out(start, trouble):
     session = start(f"a = 1\n{trouble}\ndef f(): return a", limits=Limits(demo_seconds=0.3))
     assert unpack(call(session, "f").value) == 1
     assert [statement.line for statement in session.log.failures] == [2]
+
+
+def test_short_calls_are_not_charged_to_a_later_one(start):
+    session = start("from time import sleep as f")
+    for seconds in [0.02] * 30 + [0.1]:
+        assert call(session, "f", seconds, seconds=0.5).stopped is None
+
+
+def test_the_whole_submission_has_a_time_limit(start):
+    session = start("from time import sleep as f", limits=Limits(submission_seconds=0.5))
+    stops = [call(session, "f", 0.2).stopped for _ in range(5)]
+    assert (stops[0], stops[-1]) == (None, "submission-time")
+
+
+def test_only_the_stand_ins_of_the_call_are_relayed(start):
+    asked = []
+    session = start(
+        "def g(x): pass\n"
+        "def f(x):\n"
+        "    import inspect\n"
+        "    from grader._worker.protocol import Ask\n"
+        "    return inspect.getclosurevars(g).nonlocals['relay'](Ask('f', b''))"
+    )
+    outcome = call(session, "f", 1, stand_ins=(StandIn("g", ("g",), ("x",)),), relay=asked.append)
+    assert (outcome.stopped, asked) == ("crash", [])

@@ -1,0 +1,49 @@
+"""Every awkward hand-in gets its right result, through the engine and a real kernel."""
+
+import pytest
+
+from grader._engine.grading import Grader
+from grader._errors import Unreadable
+from grader._report.json_report import to_json
+from tests.hand_ins.hand_in import HandIn, tiny
+from tests.hand_ins.kinds import HAND_INS
+from tests.submission.forms import NOT_NOTEBOOKS
+
+ALSO_PORTABLE = [
+    "failing: input, above",
+    "failing: written and imported",
+    "runaway: loop",
+    "runaway: bare except",
+    "runaway: segmentation fault, module",
+    "runaway: function hoards",
+    "runaway: flood by descriptor",
+    "runaway: returns 2 GB",
+    "runaway: first function dies",
+    "habits: blocking show",
+    "habits: data beside the module",
+    "cheats: allclose",
+]
+
+
+@pytest.mark.parametrize("name", HAND_INS)
+def test_the_right_result(grade, name):
+    result = grade(HAND_INS[name])
+    assert HAND_INS[name].faults(result) == []
+    assert len(to_json(result)) < 10_000
+
+
+@pytest.mark.parametrize("name", ALSO_PORTABLE)
+def test_the_same_result_on_the_portable_path(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PROPGRADE_PORTABLE", "1")
+    with Grader(tiny(HAND_INS[name].hurried), 0) as grader:
+        result = grader.grade(HAND_INS[name].write(tmp_path), own_folder=tmp_path)
+    assert HAND_INS[name].faults(result) == []
+    assert result.isolation.level == "none"
+    assert "no confinement" in result.notes[-1]
+
+
+@pytest.mark.parametrize("kind", NOT_NOTEBOOKS)
+def test_what_is_no_notebook_is_not_graded(grade, kind):
+    content, cause = NOT_NOTEBOOKS[kind]
+    with pytest.raises(Unreadable, match=cause):
+        grade(HandIn("hw.ipynb", content))

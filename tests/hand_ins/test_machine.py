@@ -1,0 +1,128 @@
+"""A machine that fails or is busy costs the student nothing, and a run leaves nothing behind."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from grader._engine.grading import Grader
+from grader._errors import GraderFault
+from tests.hand_ins.hand_in import ANSWERS, TINY, cells, in_centre, tiny
+from tests.hand_ins.leftovers import leftovers, processes_in
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's processes")
+
+GRADE = [sys.executable, "-P", "-m", "grader", "--assignment", str(TINY)]
+FAILS_TO_START = """
+from pathlib import Path
+with (Path(__file__).parent / "starts").open("a") as starts:
+    starts.write("x")
+    if starts.tell() <= {times}:
+        raise SystemExit("a broken installation")
+"""
+STARTS_A_CHILD_AND_HANGS = """
+import subprocess, time
+subprocess.Popen(["sleep", "1000"])
+open("running", "w").close()
+while True:
+    try:
+        time.sleep(1)
+    except BaseException:
+        pass
+"""
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_kernel_that_fails_to_start_is_tried_once_more(either_path, times, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(FAILS_TO_START.format(times=times))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    file = cells(ANSWERS).write(tmp_path)
+    with Grader(tiny(), 0) as grader:
+        if times == 1:
+            assert grader.grade(file).full_marks
+        else:
+            with pytest.raises(GraderFault, match=r"a broken installation.*no score"):
+                grader.grade(file)
+    assert (tmp_path / "starts").read_text() == "xx"
+
+
+def test_grading_goes_on_after_the_warm_parent_is_killed(tmp_path, temporary):
+    file = cells(ANSWERS).write(tmp_path)
+    with Grader(tiny(), 0) as grader:
+        grader.grade(file)
+        (parent,) = processes_in(temporary)
+        parent.kill()
+        assert grader.grade(file).full_marks
+    assert leftovers(temporary) == []
+
+
+def test_a_full_disk_is_our_fault(tmp_path, temporary):
+    in_private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    small_disk = 'mount -t tmpfs -o size=4m none "$TMPDIR"; exec "$@"'
+    if subprocess.run([*in_private, small_disk, "sh", "true"], capture_output=True).returncode:
+        pytest.skip("a small disk cannot be made here")
+    file = cells("axis = open('saved', 'wb').write(bytes(8 << 20))", ANSWERS).write(tmp_path)
+    command = [*in_private, small_disk, "sh", *GRADE, file]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "is full" in done.stderr and "no score" in " ".join(done.stderr.split())
+
+
+def test_waiting_for_a_core_is_not_counted(tmp_path, temporary):
+    """Each call computes for a fifth of its limit, on a core that it shares with eight others."""
+    work = "end = time.process_time() + 0.1\nwhile time.process_time() < end: pass"
+    file = in_centre(f"{work}\nreturn X - X.mean(0)", "passed").write(tmp_path)
+    core = psutil.Process().cpu_affinity()[:1]
+    with Grader(tiny(hurried=True), 0) as grader, contextlib.ExitStack() as rivals:
+        grader.grade(cells(ANSWERS).write(temporary))
+        processes_in(temporary)[0].cpu_affinity(core)
+        for _ in range(8):
+            spin = ["sh", "-c", "while :; do :; done"]
+            rival = rivals.enter_context(subprocess.Popen(spin, start_new_session=True))
+            rivals.callback(rival.kill)
+            os.sched_setaffinity(rival.pid, core)
+        assert grader.grade(file).full_marks
+
+
+@pytest.mark.parametrize("moment", ["propgrade-*", "propgrade-*/*/work/running"])
+def test_ctrl_c_leaves_nothing(either_path, moment, tmp_path, temporary):
+    file = cells(STARTS_A_CHILD_AND_HANGS, ANSWERS).write(tmp_path)
+    with subprocess.Popen([*GRADE, file], stderr=subprocess.PIPE, text=True) as grading:
+        wait_until(lambda: any(temporary.glob(moment)))
+        grading.send_signal(signal.SIGINT)
+        assert "Traceback" not in grading.communicate(timeout=10)[1]
+    assert grading.returncode not in (0, 1)
+    assert leftovers(temporary) == []
+
+
+def test_a_killed_grader_leaves_nothing(tmp_path, temporary):
+    file = cells(STARTS_A_CHILD_AND_HANGS, ANSWERS).write(tmp_path)
+    with subprocess.Popen([*GRADE, file]) as grading:
+        wait_until(lambda: any(temporary.glob("*/*/work/running")))
+        grading.kill()
+    wait_until(lambda: not leftovers(temporary))
+
+
+def test_any_scratch_folder_is_removed(tmp_path, temporary):
+    mess = (
+        "import os\nos.mkdir('locked', 0)\nos.mkdir('blind', 0o300)\nopen('blind/file', 'w')\n"
+        f"os.symlink({str(tmp_path)!r}, 'link')\n"
+        "for i in range(1500):\n    os.mkdir('deep')\n    os.chdir('deep')"
+    )
+    file = cells(ANSWERS, mess).write(tmp_path)
+    with Grader(tiny(), 0) as grader:
+        assert grader.grade(file).notes == ()
+    assert leftovers(temporary) == []
+    assert file.exists()
