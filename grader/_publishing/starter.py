@@ -16,7 +16,10 @@ _ANSWER_MARKER = re.compile(r"(?<!`)<!--\s*answer\s*:[^>]*-->", re.IGNORECASE)
 def starter_notebook(assignment: Assignment, language: str) -> str:
     with speaking(language, assignment.folder):
         introduction, sections = _handout(assignment, language)
-        setup = f"{_mark(assignment)}\n{_imports(assignment)}\n\nfrom grader import check"
+        request = _commented(_("Run this cell first."))
+        setup = (
+            f"{_mark(assignment)}\n{request}\n{_imports(assignment)}\n\nfrom grader import check"
+        )
         cells = [_prose(introduction), _code(setup)]
         for exercise in assignment.exercises:
             cells.append(_prose(f"<!-- exercise: {exercise.id} -->\n{sections[exercise.id]}"))

@@ -87,6 +87,8 @@ def overall_status(exercise: ExerciseResult) -> Status:
 
 
 def to_do_line(exercise: ExerciseResult, tasks: list[Task]) -> str:
+    if not any(task.checks[0].function for task in tasks):
+        return exercise.title
     names = [task.checks[0].function or _("the derivation") for task in tasks]
     return _("{name}: {text}", name=exercise.title, text=listed(names))
 

@@ -68,7 +68,7 @@ def test_an_untouched_starter_gets_a_to_do_list():
     stubs = [check(f"a.{n}", f"f{n // 3}", "missing", mistake="stub") for n in range(6)]
     text = to_text(result(exercise("a", *stubs), exercise("b", check("b.proof", None, "missing"))))
     assert "Exercise a: f0, f1" in text
-    assert "Exercise b: the derivation" in text
+    assert "○ Exercise b\n" in text
     assert "Nothing is written yet. Begin with f0." in text
     assert "✗" not in text
     assert "What to fix" not in text
