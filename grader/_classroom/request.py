@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader._authoring.folders import find_folder
 from grader._classroom.lateness import parse_due, parse_percent, read_extensions
 from grader._classroom.records import Settings
 from grader._classroom.roster import read_roster
@@ -50,7 +51,9 @@ class Request:
         return replace(
             settings,
             seed=settings.seed if self.seed is None else self.seed,
-            assignment=self.assignment or settings.assignment,
+            assignment=str(find_folder(self.assignment))
+            if self.assignment
+            else settings.assignment,
             language=language,
             roster=read_roster(self.roster) if self.roster else settings.roster,
             late=late,

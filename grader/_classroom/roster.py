@@ -89,6 +89,15 @@ def person_in(row: Row, header: Row, path: Path) -> Person:
             name = either
         else:
             ids = {"student": either} | ids
+    if any("\n" in text or "\r" in text for text in (name or "", *ids.values())):
+        raise UsageError(
+            _(
+                "{file}, line {line}: an id or a name runs over several lines; look for a "
+                "quotation mark that is not closed.",
+                file=path,
+                line=row.line,
+            )
+        )
     for heading, text in ids.items():
         if _ROUNDED.fullmatch(text):
             raise UsageError(

@@ -23,7 +23,7 @@ def read_sheet(path: Path, column: str | None, names: Collection[str]) -> Sheet:
     identifier = next((c for row in rows if (c := find_column(row, ["identifier"]))), 0)
     participants = _participants(rows, identifier)
     above = [row for row in rows if participants and row.line < participants[0][1].line]
-    if not above:
+    if not above or any(map(parse_number, above[-1].cells)):
         raise _not_a_worksheet(path)
     header = above[-1]
     respell(header, (*_HEADINGS[:3], _HEADINGS[4]))

@@ -31,13 +31,12 @@ def named_column(header: Row, requested: str, choices: list[int], path: Path) ->
     """The column with this heading, or else the only one whose heading contains it."""
     wanted = folded(requested)
     headings = {at: header.cells[at] for at in choices}
-    for fits in (
-        lambda heading: wanted in (folded(heading), folded(heading.rpartition("(")[0])),
-        lambda heading: wanted in folded(heading),
-    ):
-        if len(found := [at for at, heading in headings.items() if fits(heading)]) == 1:
-            return found[0]
-    raise no_column(header, choices, path)
+    titles = {at: {folded(text), folded(text.rpartition("(")[0])} for at, text in headings.items()}
+    found = [at for at in choices if wanted in titles[at]]
+    found = found or [at for at in choices if wanted in folded(headings[at])]
+    if len(found) != 1:
+        raise no_column(header, choices, path)
+    return found[0]
 
 
 def no_column(header: Row, choices: list[int], path: Path) -> UsageError:

@@ -4,14 +4,14 @@ Each reader takes the files that it recognises out of the listing that it is giv
 """
 
 import contextlib
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
 
-from grader._classroom.intake.entries import READ_ERRORS, Entry, Listing, is_code
+from grader._classroom.intake.entries import READ_ERRORS, Entry, Listing, is_archive, is_code
 from grader._classroom.intake.hand_in import HandIn
 
 _CANVAS = re.compile(
@@ -21,7 +21,7 @@ _CANVAS = re.compile(
     re.VERBOSE,
 )
 _CANVAS_REPEAT = re.compile(r"-[0-9]{1,2}(?=\.\w+$)")
-_MOST_NOTEBOOKS_EACH = 3
+_MOST_WORKS_EACH = 3
 _MOODLE = re.compile(
     r"(?P<name>[^/]*?)_(?P<id>[0-9]+)_assignsubmission_[a-z]+(?:_/|/|_)(?P<file>.*)"
 )
@@ -40,26 +40,34 @@ def _take(pattern: re.Pattern[str], listing: Listing) -> list[tuple[re.Match[str
 def _canvas(listing: Listing) -> list[HandIn]:
     hand_ins: dict[str, HandIn] = {}
     uploads = sorted(_take(_CANVAS, listing), key=lambda pair: int(pair[0]["attachment"] or 0))
+    if _only_resembles_canvas([found for found, _entry in uploads]):
+        return []
     for found, entry in uploads:
         student = found["id"] or found["anonymous"]
         hand_in = hand_ins.setdefault(student, HandIn(student, found["name"] or ""))
         hand_in.marked_late |= bool(found["mark"] or found["early_mark"])
         _add_canvas_file(hand_in, found["file"] or found["typed"], entry)
-    # Names like hw3_2026_017_li.ipynb fit too, and would make one student of a whole class.
-    works = sum(
-        is_code(path) and not path.removesuffix(".py").isidentifier() and entry.attempt == 0
-        for hand_in in hand_ins.values()
-        for path, entry in hand_in.files.items()
-    )
-    if works > _MOST_NOTEBOOKS_EACH * len(hand_ins):
-        return []
     return list(hand_ins.values())
+
+
+def _only_resembles_canvas(uploads: list[re.Match[str]]) -> bool:
+    """Names like hw3_2026_17_li.py fit the pattern too, and would make one student of a class."""
+    named = [found for found in uploads if found["id"] and found["attachment"]]
+    owners = {(found["name"], found["id"]) for found in named}
+    names, ids = {name for name, _id in owners}, {number for _name, number in owners}
+    works = {(found["id"], _CANVAS_REPEAT.sub("", found["file"])) for found in named}
+    count = sum(is_code(file) or is_archive(file) for _id, file in works)
+    return (
+        any(found["attachment"].startswith("0") for found in named)
+        or len(owners) > 1.5 * len(ids)
+        or (len(names) == 1 and count > _MOST_WORKS_EACH * len(ids))
+    )
 
 
 def _add_canvas_file(hand_in: HandIn, path: str, entry: Entry) -> None:
     """Canvas calls a second helpers.py helpers-1.py, which the notebook could not import."""
     files, original = hand_in.files, _CANVAS_REPEAT.sub("", path)
-    if not (is_code(path) or path.lower().endswith(".zip")):
+    if not (is_code(path) or is_archive(path)):
         files[path] = entry
         files.setdefault(original, entry)  # the number may be the student's own, so keep both
         return
@@ -98,9 +106,12 @@ def _blackboard(listing: Listing) -> list[HandIn]:
             if owner.endswith("_" + receipt["username"]):
                 title = owner.removesuffix(receipt["username"])
     # Titles and usernames may both hold underscores: a receipt tells where one ends.
-    shared = os.path.commonprefix(list(hand_ins))
+    if title is None:
+        columns = zip(*(owner.split("_")[:-1] for owner in hand_ins), strict=False)
+        shared = takewhile(lambda words: len(set(words)) == 1, columns)
+        title = "".join(f"{words[0]}_" for words in shared)
     for hand_in in hand_ins.values():
-        hand_in.student = hand_in.student.removeprefix(title or shared[: shared.rfind("_") + 1])
+        hand_in.student = hand_in.student.removeprefix(title)
     return list(hand_ins.values())
 
 

@@ -39,7 +39,7 @@ def write_class_page(folder: Path, register: Register, overview: Overview) -> No
         histogram=_histogram(scores, max_score),
         wording=wording,
         link=lambda student: f"reports/{quote(report_name(student))}.html",
-        command=lambda item: _override_command(folder.resolve(), item),
+        command=_override_command,
         render_answer=_render_answer,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -61,9 +61,9 @@ def _render_answer(text: str) -> Markup:
     return render_markdown(text)
 
 
-def _override_command(folder: Path, item: ReviewItem) -> str:
-    student, why = item.standing.student, ["--why", _("REASON")]
-    target = [str(folder), student, item.exercise, _("POINTS")]
+def _override_command(item: ReviewItem) -> str:
+    student, why = item.standing.student, ["--why", "REASON"]
+    target = [".", student, item.exercise, "POINTS"]
     words = [*why, "--", *target] if student.startswith("-") else [*target, *why]
     return shlex.join(["grade", "override", *words])
 
@@ -81,7 +81,7 @@ def _labels() -> dict[str, str]:
         "queue": _("Review queue"),
         "no_queue": _("Nothing awaits review."),
         "worth": _("Full marks"),
-        "settle": _("To settle it, run:"),
+        "settle": _("To settle it, run this in the batch's folder:"),
         "search": _("Search by id, name, status or remark"),
         "shown": _("Shown:"),
         "student": _("Student"),

@@ -45,7 +45,7 @@ def summarise(register: Register, download: Download, graded: int, out: Path) ->
     }
     lines = [
         _(
-            "{title}, from {layout}. Submissions: {count}; graded now: {graded}; unchanged: {kept}.",
+            "{title}, from {layout}. Handed in: {count}; graded now: {graded}; unchanged: {kept}.",
             title=register.paper.title,
             layout=download.platform or _("files and folders"),
             count=count,

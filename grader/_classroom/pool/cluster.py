@@ -1,4 +1,4 @@
-"""Grading on a Dask cluster. Each thread of a worker keeps a grading process, as a core does here."""
+"""Grading on a Dask cluster. Each thread of each worker keeps a grading process."""
 
 import contextlib
 import pickle
@@ -34,7 +34,7 @@ class ClusterPool:
         self._address, self._jobs = address, jobs
         self._run = uuid.uuid4().hex
         try:
-            self._client: Any = Client(address, set_as_default=False)
+            self._client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError) as error:
             raise UsageError(
                 _(
@@ -54,7 +54,7 @@ class ClusterPool:
             return desk.describe(requested or agreed_assignment(map(desk.recognise, samples)), only)
 
     def prepare(self, orders: Orders, count: int) -> None:
-        from grader._authoring.assignment import load_assignment
+        from grader._classroom.pool.desk import load_named
 
         with self._connected():
             answers = self._client.run(_admit, orders, on_error="return")
@@ -65,7 +65,7 @@ class ClusterPool:
                     raise refusal
                 if isinstance(refusal, Exception) and not isinstance(refusal, OSError):
                     raise _refused(worker, repr(refusal))
-            files = load_assignment(orders.assignment).files
+            files = load_named(orders.assignment).files
             self._orders = replace(
                 orders, files={n: path.read_bytes() for n, path in files.items()}
             )

@@ -2,12 +2,13 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
-from grader._authoring.assignment import Assignment, bundled_names, load_assignment
+from grader._authoring.assignment import Assignment, load_assignment
+from grader._authoring.folders import BUNDLED
 from grader._classroom.intake.choosing import choose_file
 from grader._classroom.intake.entries import is_code
 from grader._classroom.intake.hand_in import Parcel
@@ -15,7 +16,7 @@ from grader._classroom.intake.unpacking import unpack
 from grader._classroom.pool.admission import admit
 from grader._classroom.pool.orders import Graded, Orders
 from grader._classroom.records import Outcome, Paper
-from grader._engine.choice import choose_assignment
+from grader._engine.choice import recognise
 from grader._engine.grading import Grader
 from grader._engine.versions import versions
 from grader._errors import AssignmentError, GraderFault, Unreadable, UsageError
@@ -29,13 +30,17 @@ from grader._submission.reading import read_submission
 # A submission's limit counts only time on a core. Far past it, the fault must be ours.
 _PATIENCE = 5
 _MOST_FILES_ASKED = 5
+_BUNDLED = BUNDLED / "exercises"
+
+
+def load_named(name_or_absolute_path: str) -> Assignment:
+    return load_assignment(_BUNDLED / name_or_absolute_path)
 
 
 class Desk:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._resources = ExitStack()
-        self._loaded: dict[str, Assignment] = {}
 
     def close(self) -> None:
         self._resources.close()
@@ -44,45 +49,40 @@ class Desk:
         """The bundled assignment that a submission answers. A student never names a folder."""
         with self._unpacked(parcel) as (folder, files, _notes):
             for path in list(filter(is_code, files))[:_MOST_FILES_ASKED]:
-                try:
-                    submission = read_submission(folder / path)
-                    if submission.mark is None:
-                        return choose_assignment(submission, None).name
-                    return submission.mark if submission.mark in bundled_names() else None
-                except (Unreadable, UsageError):
-                    continue
+                with suppress(Unreadable, UsageError):
+                    work = read_submission(folder / path)
+                    names = {name for statement in work.statements for name in statement.binds}
+                    return recognise(names | work.answers.keys(), work.mark, None, "").name
         return None
 
     def describe(self, requested: str, only: tuple[str, ...]) -> tuple[str, Paper]:
-        assignment = self._load(requested)
+        assignment = load_named(requested)
         refuse_kit(assignment)
-        if unknown := [exercise for exercise in only if exercise not in assignment.points]:
-            raise UsageError(
-                _(
-                    "There is no exercise {name}; choose from {choices}.",
-                    name=unknown[0],
-                    choices=", ".join(assignment.points),
-                )
-            )
-        points = {e: worth for e, worth in assignment.points.items() if not only or e in only}
+        points = {e.id: assignment.points[e.id] for e in assignment.select(only)}
         with speaking(current_language(), assignment.folder):
             title = _(assignment.title)
-        name = requested if requested in bundled_names() else str(assignment.folder.resolve())
-        self._loaded[name] = assignment
+        # A bundled assignment's folder moves when the package is installed again.
+        folder = assignment.folder
+        name = folder.name if folder.parent == _BUNDLED else str(folder)
         return name, Paper(assignment.name, title, points, assignment.fingerprint, versions())
 
-    def prepare(self, orders: Orders, share: int) -> float:
-        """Returns how many seconds the coordinator should wait for one submission."""
+    def prepare(self, orders: Orders, share: float) -> float:
+        """Returns how many seconds the coordinator should wait for one submission.
+
+        Each process begins its own `share` of the way through the exercises, and finds the cases
+        of the others in the cache.
+        """
         confine = admit(orders)
-        self._orders = orders
-        self._assignment = assignment = self._load(self._place(orders))
+        self._orders, self._only = orders, list(orders.paper.points)
+        self._assignment = assignment = load_named(self._place(orders))
         if assignment.fingerprint != orders.paper.fingerprint:
             raise UsageError(_("The assignment changed during grading; run the command again."))
-        self._only = [] if orders.paper.points == assignment.points else list(orders.paper.points)
         self._grader = self._resources.enter_context(
             Grader(assignment, orders.seed, hidden=orders.hidden, many=True, confine=confine)
         )
-        self._grader.prepare(self._only)
+        first = int(share * len(self._only))
+        for exercise in self._only[first:] + self._only[:first]:
+            self._grader.prepare([exercise])
         return _PATIENCE * assignment.limits.submission_seconds + 60
 
     def grade(self, parcel: Parcel) -> Graded:
@@ -96,7 +96,7 @@ class Desk:
                 notes += why
                 result = self._grader.grade(
                     folder / path,
-                    own_folder=folder,
+                    own_folder=(folder / path).parent,
                     only=self._only,
                     language=orders.language,
                     figures=True,
@@ -131,11 +131,6 @@ class Desk:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         return str(folder)
-
-    def _load(self, name: str) -> Assignment:
-        if name not in self._loaded:
-            self._loaded[name] = load_assignment(name)
-        return self._loaded[name]
 
     @contextmanager
     def _unpacked(self, parcel: Parcel) -> Iterator[tuple[Path, dict[str, int], list[str]]]:

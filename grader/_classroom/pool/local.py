@@ -30,7 +30,8 @@ class LocalPool:
     def prepare(self, orders: Orders, count: int) -> None:
         self._orders = orders
         needed = self._processes[:count]
-        list(self._threads.map(lambda at: needed[at].prepare(orders, at), range(len(needed))))
+        shares = [at / len(needed) for at in range(len(needed))]
+        list(self._threads.map(lambda p, share: p.prepare(orders, share), needed, shares))
         for process in needed:
             self._idle.put(process)
 

@@ -71,7 +71,7 @@ class GradingProcess:
             raise answer
         return answer
 
-    def prepare(self, orders: Orders, share: int = 0) -> None:
+    def prepare(self, orders: Orders, share: float = 0) -> None:
         self.start()
         if self._patience is None:
             with speaking(orders.language):
