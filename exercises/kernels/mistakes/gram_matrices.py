@@ -142,7 +142,7 @@ def multiplied_by_variances(S, variances):
     return gaussian_kernel(S, 1 / variances)
 
 
-@wrong_gaussian(hint="Your exponent is twice too large. A constant factor is missing.")
+@wrong_gaussian(hint="Your exponent is twice what it should be. A constant factor is missing.")
 def half_left_out(S, variances):
     return np.exp(-exponent(S, variances))
 

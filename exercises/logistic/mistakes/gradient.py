@@ -54,7 +54,7 @@ def divided_twice(X, y, w, b):
     return gradient(X, error(X, y, w, b) / len(y))
 
 
-@wrong(hint="This is twice too large. The factor 2 belongs to the squared error, not to this loss.")
+@wrong(hint="This is twice what it should be. The factor 2 belongs to the squared error.")
 def doubled(X, y, w, b):
     return gradient(X, 2 * error(X, y, w, b))
 

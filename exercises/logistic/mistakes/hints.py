@@ -9,7 +9,7 @@ DIVIDED_BY_MK = (
 )
 DIVIDED_TWICE = "This is m times too small. A mean already divides by the number of samples."
 HALVED = "This is half of what it should be. Look for a factor ½ that the handout does not have."
-NEGATIVE_LOSS = "Your loss has the wrong sign. What sign has the logarithm of a probability?"
+NEGATIVE_LOSS = "Your loss has the wrong sign. Is the logarithm of a probability positive?"
 NEGATIVE_GRADIENT = (
     "Your gradient has the wrong sign. Should the error be positive when the prediction is too "
     "high, or when it is too low?"

@@ -84,7 +84,7 @@ def integer_dtype(z):
     return result
 
 
-@mistake("sigmoid", hint="Your curve is twice too steep. In the tanh form, z is scaled as well.")
+@mistake("sigmoid", hint="Your curve is too steep. In the tanh form, z is scaled as well.")
 def too_steep(z):
     return (1 + np.tanh(z)) / 2
 
