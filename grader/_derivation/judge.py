@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader._derivation import verdicts
-from grader._derivation.argument import Argument
-from grader._derivation.chains import Chain, find_chains
 from grader._derivation.declaration import Derivation
-from grader._derivation.evaluation import Evaluator, equal, is_defined
-from grader._derivation.expressions import Quantity
-from grader._derivation.forms import Forms
 from grader._derivation.limits import LONGEST_ANSWER, Budget, TooMuchWork, Unclear
-from grader._derivation.notation import cleaned
-from grader._derivation.problem import Problem, compiled
-from grader._derivation.proofreading import Findings, Proofreader, Redefinition
+from grader._derivation.meaning.evaluation import Evaluator
+from grader._derivation.meaning.expressions import Quantity
+from grader._derivation.meaning.problem import Problem, compiled
+from grader._derivation.meaning.vocabulary import Vocabulary
+from grader._derivation.proof.argument import Argument
+from grader._derivation.proof.findings import Findings, Redefinition
+from grader._derivation.proof.proofreading import Proofreader
+from grader._derivation.text.chains import Chain, find_chains
+from grader._derivation.text.notation import cleaned
+from grader._derivation.validation import validate
 from grader._derivation.verdicts import Verdict
-from grader._derivation.vocabulary import Vocabulary
-from grader._i18n import _
 
 __all__ = ["Verdict", "judge", "validate"]
 
@@ -26,43 +26,19 @@ _WORDS_OF_AN_ARGUMENT = 50  # so much prose may hold the work
 _WORDS_OF_A_CONCLUSION = 5
 
 
-def validate(derivation: Derivation) -> None:
-    """Raise ValueError, with a sentence for the instructor, if the declaration cannot be right."""
-    problem = compiled(derivation)
-    evaluate = Evaluator(problem.vocabulary.axes, Budget())
-    if not (problem.starts and problem.goals and problem.routes and all(problem.routes)):
-        raise ValueError(_("A derivation needs a start, a goal and at least one route of work."))
-    for text, start in zip(derivation._starts, problem.starts, strict=True):
-        if not start.has_derivative:
-            raise ValueError(_("The start {text!r} is not a derivative.", text=text))
-        if not is_defined(evaluate(start)):
-            raise ValueError(_("The start {text!r} has no value in the symbols' ranges.", text=text))
-        if not any(equal(evaluate(start), evaluate(goal)) for goal in problem.goals):
-            raise ValueError(_("The start {text!r} equals no goal.", text=text))
-    for text, goal in zip(derivation._goals, problem.goals, strict=True):
-        if not any(equal(evaluate(start), evaluate(goal)) for start in problem.starts):
-            raise ValueError(_("The goal {text!r} equals no start.", text=text))
-        if Forms(problem, evaluate).shows_work([goal, *problem.starts]):
-            message = _(
-                "The goal {text!r} itself satisfies a route of work, so restating it would pass.",
-                text=text,
-            )
-            raise ValueError(message)
-
-
 def judge(derivation: Derivation, text: str) -> Verdict:
     if len(text) > LONGEST_ANSWER:
-        return verdicts.review(_("The answer is too long to check."))
+        return verdicts.too_long()
     text = cleaned(text)
     if not _HEADING.sub("", text).strip(" \t\r\n$"):
         return verdicts.missing()
     problem = compiled(derivation)
     vocabulary = problem.vocabulary
-    chains = find_chains(text, {*vocabulary.meanings, *vocabulary.phrases}, vocabulary.axes)
     try:
+        chains = find_chains(text, {*vocabulary.meanings, *vocabulary.phrases}, vocabulary.axes)
         return _judge(derivation, problem, chains)
     except (TooMuchWork, Unclear):
-        return verdicts.review(_("The answer is too long to check."))
+        return verdicts.too_long()
 
 
 def _judge(derivation: Derivation, problem: Problem, chains: Sequence[Chain]) -> Verdict:
@@ -84,7 +60,9 @@ def _judge(derivation: Derivation, problem: Problem, chains: Sequence[Chain]) ->
             if not second.false_link and len(second.redefinitions) < sum(map(bool, doubts)):
                 findings, evaluate = second, at_zero
     argument = Argument(problem, findings, evaluate)
-    return _fault(findings, argument, evaluate) or _shortfall(derivation, chains, findings, argument)
+    return _fault(findings, argument, evaluate) or _shortfall(
+        derivation, chains, findings, argument
+    )
 
 
 def _one_letter_for_each_count(vocabulary: Vocabulary, letters: Sequence[str]) -> Vocabulary:
@@ -121,17 +99,10 @@ def _is_a_slip(redefinition: Redefinition, findings: Findings, argument: Argumen
 def _shortfall(
     derivation: Derivation, chains: Sequence[Chain], findings: Findings, argument: Argument
 ) -> Verdict:
-    """Every link is true. Whatever seems to be lacking may be there in words, which we cannot read."""
+    """Every link is true. What seems to be lacking may be there in words, which we cannot read."""
     if not argument.threads:
-        return verdicts.review(_("The checker found no chain of equalities in this answer."))
-    doubt = verdicts.review(
-        _(
-            "Every link is true, but the checker cannot follow the argument from {start} to {goal}. "
-            "Try writing it as one chain.",
-            start=derivation._starts[0],
-            goal=derivation._goals[0],
-        )
-    )
+        return verdicts.no_chain()
+    doubt = verdicts.not_followed(derivation._starts[0], derivation._goals[0])
     words = sum(chain.words_after for chain in chains)
     is_partly_unread = findings.has_unlinked_work or words >= _WORDS_OF_AN_ARGUMENT
     has_work, conclusions = argument.has_work(), argument.conclusions()
@@ -151,4 +122,4 @@ def _shortfall(
             return doubt
         return verdicts.unfinished(last.steps[-1].side, derivation._goals[0], has_work)
     is_sound = argument.is_joined_up() and not argument.assumes_the_claim()
-    return verdicts.passed() if is_sound and not all(map(argument.shifts_meaning, conclusions)) else doubt
+    return verdicts.passed() if is_sound and not argument.shifts_meaning(conclusions[-1]) else doubt

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from textwrap import shorten
 from typing import Literal
 
-from grader._derivation.chains import Side
-from grader._derivation.evaluation import Evaluator, close, equal
-from grader._derivation.expressions import Node, Quantity
-from grader._derivation.proofreading import FalseLink
+from grader._derivation.meaning.evaluation import Evaluator, close, equal
+from grader._derivation.meaning.expressions import Node, Quantity
+from grader._derivation.proof.findings import FalseLink
+from grader._derivation.text.chains import Side
 from grader._i18n import _
 
 CREDIT_FOR_WORK = 0.5
-_LONGEST_QUOTE = 200
+_LONGEST_QUOTE = 300
 
 
 @dataclass(frozen=True)
@@ -39,15 +38,15 @@ def review(reason: str) -> Verdict:
 
 def unclear(sides: Sequence[Side]) -> Verdict:
     reason = _(
-        "The checker cannot tell what this means: {quote}. Check its brackets and subscripts, and "
-        "define any letter of your own, as in “let u = ...”.",
+        "The checker cannot tell what this means: `{quote}`. Check its brackets and subscripts, and "
+        "define any letter of your own, as in `u = 1 + x`.",
         quote=" = ".join(map(quoted, sides)),
     )
     return review(reason)
 
 
 def quoted(side: Side) -> str:
-    return shorten(side.quote, _LONGEST_QUOTE, placeholder="…")
+    return side.quote if len(side.quote) <= _LONGEST_QUOTE else side.quote[:_LONGEST_QUOTE] + "…"
 
 
 def false_link(link: FalseLink, evaluate: Evaluator, has_work: bool) -> Verdict:
@@ -62,14 +61,14 @@ def false_link(link: FalseLink, evaluate: Evaluator, has_work: bool) -> Verdict:
     }
     if where := ", ".join(_values([link.left.node, link.right.node], evaluate, point)):
         message = _(
-            "This step is false: {link}. At {where}, the left side is {left} and the right side "
+            "This step is false: `{link}`. At {where}, the left side is {left} and the right side "
             "is {right}.",
             where=where,
             **facts,
         )
     else:
         message = _(
-            "This step is false: {link}. The left side is {left} and the right side is {right}.",
+            "This step is false: `{link}`. The left side is {left} and the right side is {right}.",
             **facts,
         )
     credit = CREDIT_FOR_WORK if has_work else 0.0
@@ -86,9 +85,9 @@ def _values(nodes: Sequence[Node], evaluate: Evaluator, point: int) -> Iterator[
     differentiated = {part.children[0] for part in parts if part.kind == "derivative"}
     shown: dict[Quantity, None] = {}
     for part in parts:
-        if part.kind == "name" and part.quantity:
-            if part not in differentiated or part.quantity.parameter:
-                shown[part.quantity.parameter or part.quantity] = None
+        named = part.quantity if part.kind == "name" else None
+        if named and (named.parameter or part not in differentiated):
+            shown[named.parameter or named] = None
     for quantity in shown:
         axis = next((axis for axis in quantity.axes if axis in summed), None)
         numbers = ", ".join(f"{value:.4g}" for value in evaluate.along(quantity, axis, point))
@@ -113,7 +112,7 @@ def circular() -> Verdict:
 
 def unfinished(last: Side, goal: str, has_work: bool) -> Verdict:
     message = _(
-        "Every link is true, but the chain stops at {last}. Carry it on to {goal}.",
+        "Every link is true, but the chain stops at `{last}`. Carry it on to `{goal}`.",
         last=quoted(last),
         goal=goal,
     )
@@ -122,7 +121,25 @@ def unfinished(last: Side, goal: str, has_work: bool) -> Verdict:
 
 def never_starts(start: str, has_work: bool) -> Verdict:
     message = _(
-        "Every link is true, but none of them is about {start}. Write a chain that starts there.",
+        "Every link is true, but none of them is about `{start}`. Write a chain that starts there.",
         start=start,
     )
     return Verdict("failed", CREDIT_FOR_WORK if has_work else 0.0, message, "no-start")
+
+
+def too_long() -> Verdict:
+    return review(_("The answer is too long or too deeply nested to check."))
+
+
+def no_chain() -> Verdict:
+    return review(_("The checker found no chain of equalities in this answer."))
+
+
+def not_followed(start: str, goal: str) -> Verdict:
+    reason = _(
+        "Every link is true, but the checker cannot follow the argument from `{start}` to "
+        "`{goal}`. Try writing it as one chain, with each step of the differentiation.",
+        start=start,
+        goal=goal,
+    )
+    return review(reason)

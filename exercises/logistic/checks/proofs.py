@@ -12,7 +12,7 @@ sigmoid_proof.derivation(
         start="g'(z)",
         goal="g(z) (1 - g(z))",
         work=["e^(-z) g^2", "e^z g(-z)^2", ("g'/g", "e^(-z) g")],
-        also={"g": "σ sigmoid f h s S φ", "z": "x t"},
+        also={"g": "σ sigmoid Sigmoid sig f h s S φ", "z": "x t"},
     ),
     points=10,
     title="Every step holds, from the definition of g to g(1 - g)",
@@ -33,7 +33,7 @@ gradient_proof.derivation(
         goal=["1/m Σ_i (f_i - y_i) x_ij", "(f - y) x_j"],
         work=[
             ("y/f", "(1-y)/(1-f)"),
-            "(f-y) / f / (1-f)",
+            ("∂L/∂f", "(f-y) / f / (1-f)"),
             ("y (1-f)", "(1-y) f", "1 / f / (1-f)"),
             ("y (1-f)", "(1-y) f", "log f"),
             ("y e^(-z) f", "(1-y) e^z (1-f)"),
@@ -42,7 +42,7 @@ gradient_proof.derivation(
         ],
         also={
             "f": "h a p ŷ g σ",
-            "g": "σ sigmoid f h",
+            "g": "σ sigmoid Sigmoid sig f h",
             "x": "X",
             "y": "Y t",
             "z": "Z",

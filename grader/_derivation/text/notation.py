@@ -21,7 +21,8 @@ KINDS = _table(
     PLUS="+",
     MINUS="- − – ‐ ‑",
     TIMES=r"* · ⋅ × ∙ • ∗ ⊙ ∘ @ \cdot \times \ast \odot \circ \bullet \cdotp",
-    OVER=r"/ ÷ ⁄ ∕ \div",
+    OVER=r"/ ÷ ⁄ ∕ \div ⊘ \oslash",
+    BAR=r"\over",
     POWER="^ **",
     PRIME=r"' ′ ’ ‘ \prime",
     OPEN=r"( [ { 【 〔 \{ \lbrack \lbrace ⟨ \langle",
@@ -77,14 +78,16 @@ GREEK = {
 } | {"varphi": "φ", "varepsilon": "ε", "vartheta": "θ", "ell": "l", "Theta": "Θ"}
 
 # Names for the two ends of the claim.
-LEFT_SIDE = _set("LHS lhs 左边 左式 左端 左侧")
+LEFT_SIDE = _set("LHS lhs derivative gradient grad 左边 左式 左端 左侧")
 RIGHT_SIDE = _set("RHS rhs 右边 右式 右端 右侧")
 
 # Words that could pass for a product of letters.
 SHORT_WORDS = _set(
-    """add all am an and apply as at be bat by bye did do dot each eat end fact fat few had half has
-    hat he if in is it its last law left let lets may me my new next nth pass path plan say see set
-    shall she start step than that the them then they two was way we what when why yet"""
+    """add all also am an and any are as at be but by can did do due each end fact few fit fix for
+    get go had half has hat he her here him his if in is it its last law left let lets may me my new
+    next no not now nth of ok on one or our out per plan put say see set sign since so step than
+    that the them then they this thus tip to true two up us use via was way we what when why will
+    with wrt yet you"""
 )
 OPERATOR_WORDS = _set("times plus minus over divided multiplied squared 乘 乘以 除以 加上 减去")
 # After these, "A = B" may well mean "the derivative of A = B".
@@ -94,29 +97,40 @@ EQUATING = (
     *("equals", "equal to", "simplifies to", "reduces to", "becomes", "written as", "which is"),
     *("is exactly", "is just", "is precisely", "等于", "化简为", "化简得", "即", "就是", "正是"),
 )
-ASSUMING = ("assum", "suppos", "假设", "假定")
+# Before the claim, these say whether it is being relied on or only announced.
+ASSUMING = ("assum", "suppos", "since", "because", "know", "假设", "假定", "因为", "由于", "已知")
+ANNOUNCING = ("claim", "show", "prove", "want", "goal", "theorem", "verif", "证", "目标", "命题")
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 # What Python makes of \frac, \right, \times and the like in a string without the prefix r.
 _ESCAPED = re.compile(
-    r"[\a\x08\f\v](?=[a-z])|\r(?=ight)|\t(?=ext|imes|heta|op\b|frac|anh|herefore)|\n(?=abla)"
+    r"[\a\x08\f\v](?=[a-z])|\r(?=ight)|\t(?=ext|imes|heta|op\b|frac|anh|herefore)|\n(?=abla|onumber|otag)"
 )
 _ESCAPES = dict(zip("\a\b\f\v\r\t\n", "abfvrtn", strict=True))
 
 
 def cleaned(text: str) -> str:
-    return _ESCAPED.sub(lambda found: "\\" + _ESCAPES[found[0]], _COMMENT.sub("", text))
+    """Without comments, and without the escapes of Markdown and of Python."""
+    text = _COMMENT.sub("", text).replace("\\_", "_").replace("\\*", "*")
+    return _ESCAPED.sub(lambda found: "\\" + _ESCAPES[found[0]], text)
 
 
 def normalised(text: str) -> tuple[str, list[int]]:
     """Plain characters (`e⁻ᶻ` becomes `e^{-z}`), and the place in `text` that each came from."""
     pieces: list[tuple[str, int]] = []
     for script, group in groupby(enumerate(text), key=lambda pair: _script(pair[1])):
-        run = [(unicodedata.normalize("NFKC", character), place) for place, character in group]
+        run = [(_plain(character), place) for place, character in group]
         pieces += [(script + "{", run[0][1]), *run, ("}", run[-1][1])] if script else run
     places = [place for piece, place in pieces for _character in piece]
     return "".join(piece for piece, _place in pieces), places
 
 
+def _plain(character: str) -> str:
+    is_label = unicodedata.decomposition(character).startswith("<circle>")  # ① is no number
+    return "#" if is_label else unicodedata.normalize("NFKC", character)
+
+
 def _script(character: str) -> str:
-    return {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).split(" ")[0], "")
+    return {"<super>": "^", "<sub>": "_"}.get(
+        unicodedata.decomposition(character).split(" ")[0], ""
+    )

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from grader._derivation import notation
-from grader._derivation.layout import OPERATORS, laid_out
-from grader._derivation.tokens import Token, tokenise
+from grader._derivation.text import notation
+from grader._derivation.text.layout import OPERATORS, laid_out
+from grader._derivation.text.tokens import Token, tokenise
 
 _BETWEEN = frozenset({"PROSE", "BREAK", "LINE", "GAP"})
 
@@ -24,7 +24,7 @@ class Chain:
     continues: bool  # it starts with `=`, or with words that say so
     is_equated: bool  # it has no `=` of its own
     is_remark: bool  # another chain comes before it on its line
-    is_assumed: bool
+    lead_in: str  # the words before it
     words_after: int
 
 
@@ -61,7 +61,7 @@ def find_chains(text: str, names: Collection[str], indices: Collection[str]) -> 
                     continues=starts_with_equals or is_equated,
                     is_equated=is_equated and not starts_with_equals,
                     is_remark=line_has_chain and not starts_with_equals,
-                    is_assumed=any(cue in words[-60:] for cue in notation.ASSUMING),
+                    lead_in=words,
                     words_after=sum(_words(token) for token in after),
                 )
             )
@@ -85,7 +85,10 @@ def _cuts(between: Sequence[Token], neighbour: Sequence[Token]) -> bool:
     if not marks:
         return bool(neighbour) and not _has_equals(neighbour)
     if marks[0].kind == "PROSE":
-        return marks[0].text in notation.OPERATOR_WORDS
+        is_inside = all(token.kind == "PROSE" for token in between) and len(neighbour) > 3
+        return marks[0].text in notation.OPERATOR_WORDS or (
+            is_inside and not _has_equals(neighbour)
+        )
     # A bracket that was taken for a remark, though it is close against the formula.
     return marks[0] is between[0] and marks[0].text in "([{" and not marks[0].spaced
 
@@ -95,8 +98,8 @@ def _sides(text: str, formula: list[Token], cut_before: bool, cut_after: bool) -
         return
     runs = groupby(formula, key=lambda token: token.kind == "EQUALS")
     sides = [tuple(run) for is_equals, run in runs if not is_equals]
-    # "a = ... = b" says only that a = b.
-    sides = [side for side in sides if [token.kind for token in side] != ["DOTS"]]
+    # "a = ... = b" says only that a = b, and so does "a = P(y | x) = b".
+    sides = [side for side in sides if len(side) > 1 or side[0].kind not in ("DOTS", "OPAQUE")]
     for tokens in sides:
         is_cut = (cut_before and tokens is sides[0]) or (cut_after and tokens is sides[-1])
         yield Side(tokens, _quote(text, tokens), is_cut)
@@ -107,5 +110,5 @@ def _quote(text: str, tokens: Sequence[Token]) -> str:
     # Commands that mean nothing have no token, but a quotation needs them to be whole.
     for command in (r"\left", r"\mathbf{", r"\mathrm{", r"\mathcal{", r"\text{"):
         start -= len(command) if text.endswith(command, 0, start) else 0
-    quote = text[start:end]
+    quote = text[start:end].replace("$", "").replace("`", "")
     return " ".join((quote + "}" * (quote.count("{") - quote.count("}"))).split())

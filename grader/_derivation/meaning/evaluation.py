@@ -5,9 +5,9 @@ import random
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader._derivation.expressions import Index, Node, Quantity, name
 from grader._derivation.limits import Budget
-from grader._derivation.notation import FUNCTIONS
+from grader._derivation.meaning.expressions import Index, Node, Quantity, name
+from grader._derivation.text.notation import FUNCTIONS
 
 Values = tuple[float, ...]  # one for each point; nan where the expression is undefined
 Cell = tuple[Quantity, tuple[int, ...]]
@@ -105,7 +105,9 @@ class Point:
             low, high = quantity.bounds
             bands = random.Random(f"{quantity.name}{places}").sample(range(POINTS), POINTS)
             share = random.Random(f"{quantity.name}{places}{self.number}").uniform(0.1, 0.9)
-            self.drawn[cell] = float(f"{low + (high - low) * (bands[self.number] + share) / POINTS:.3g}")
+            self.drawn[cell] = float(
+                f"{low + (high - low) * (bands[self.number] + share) / POINTS:.2g}"
+            )
         return self.drawn[cell]
 
     def _call(self, node: Node, argument: float, at: Positions) -> float:

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from grader._derivation.chains import Side
-from grader._derivation.evaluation import Evaluator, Values, equal, is_constant, is_defined
-from grader._derivation.expressions import Node, Quantity, total
-from grader._derivation.grammar import Sum, parse
-from grader._derivation.indices import letters_agree
 from grader._derivation.limits import Unclear
-from grader._derivation.reading import readings
-from grader._derivation.vocabulary import Vocabulary
+from grader._derivation.meaning.evaluation import Evaluator, Values, equal, is_constant, is_defined
+from grader._derivation.meaning.expressions import Node, Quantity, total
+from grader._derivation.meaning.indices import letters_agree
+from grader._derivation.meaning.reading import readings
+from grader._derivation.meaning.vocabulary import Vocabulary
+from grader._derivation.text.chains import Side
+from grader._derivation.text.grammar import Sum, parse
+from grader._derivation.text.notation import LEFT_SIDE, RIGHT_SIDE
 
 
 class Step(NamedTuple):
@@ -61,7 +62,9 @@ def longest_true_run(chain: Sequence[Candidates]) -> list[Step]:
     for first in chain[0]:
         run = [first]
         for candidates in chain[1:]:
-            step = next((step for step in candidates if _holds(run[-1], step, candidates.axes)), None)
+            step = next(
+                (step for step in candidates if _holds(run[-1], step, candidates.axes)), None
+            )
             if step is None:
                 break
             run.append(step)
@@ -75,9 +78,19 @@ def _holds(left: Step, right: Step, axes: Sequence[str]) -> bool:
     if equal(left.values, right.values):
         return letters_agree(left.node, right.node, axes)
     # A check with rounded numbers, such as g(1) = 0.73.
-    is_rounded = any("." in t.text for t in left.side.tokens + right.side.tokens if t.kind == "NUMBER")
+    is_rounded = any(
+        "." in t.text for t in left.side.tokens + right.side.tokens if t.kind == "NUMBER"
+    )
     is_arithmetic = is_rounded and is_constant(left.values) and is_constant(right.values)
     return is_arithmetic and abs(left.values[0] - right.values[0]) < 0.006
+
+
+def _has_words(side: Side) -> bool:
+    """Whether the meaning rests on a word, as in "gradient = ..." or "J_total"."""
+    return any(
+        token.text in LEFT_SIDE | RIGHT_SIDE or (token.kind == "INDEX" and len(token.text) > 3)
+        for token in side.tokens
+    )
 
 
 def is_surely_false(left: Step, right: Candidates, evaluate: Evaluator) -> bool:
@@ -87,7 +100,7 @@ def is_surely_false(left: Step, right: Candidates, evaluate: Evaluator) -> bool:
         return False
     for step in (left, likeliest):
         is_numbered = any(letter.isdigit() for _axis, letter in step.node.free)
-        if step.side.may_be_cut or step.node.has_guess or is_numbered:
+        if step.side.may_be_cut or step.node.has_guess or is_numbered or _has_words(step.side):
             return False
     if any(equal(left.values, step.values) for step in right):
         return False  # Only the subscripts disagree.

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
-from grader._derivation.tokens import Token
+from grader._derivation.limits import LONGEST_SIDE, TooMuchWork
+from grader._derivation.text.tokens import Token
 
 SPACING = frozenset({"GAP", "LINE", "EDGE"})
 OPERATORS = frozenset({"PLUS", "MINUS", "TIMES", "OVER", "POWER"})
-_ENDS_OPERAND = frozenset({"NAME", "NUMBER", "CLOSE", "INDEX", "PRIME", "TRANSPOSE", "NORM", "DOTS"})
+_ENDS_OPERAND = frozenset(
+    {"NAME", "NUMBER", "CLOSE", "INDEX", "PRIME", "TRANSPOSE", "NORM", "DOTS"}
+)
 _STARTS_OPERAND = frozenset({"NAME", "NUMBER", "OPEN", "FUNCTION", "FRAC", "D", "SUM", "MINUS"})
+_MOST_OPEN = 100
 _NOTHING = Token("BREAK", "", 0, 0, spaced=True, in_latex=False)
 
 
@@ -20,10 +24,12 @@ def _punctuation(tokens: Sequence[Token]) -> list[Token]:
     """Tells a star for emphasis from one for a product, a dash from a minus, and so on."""
     kept = []
     padded = [_NOTHING, *tokens, _NOTHING, _NOTHING]
-    for before, token, after, next_after in zip(padded, tokens, padded[2:], padded[3:], strict=False):
+    for before, token, after, next_after in zip(
+        padded, tokens, padded[2:], padded[3:], strict=False
+    ):
         between = before.kind in _ENDS_OPERAND and after.kind in _STARTS_OPERAND
         is_infix = between and token.spaced == after.spaced
-        is_loose = token.spaced and after.spaced or (token.spaced and after.kind in SPACING)
+        is_loose = (token.spaced and after.spaced) or (token.spaced and after.kind in SPACING)
         if token.text in ("*", "**") and not (is_infix or is_loose or token.in_latex):
             if not (between and token.text == "*"):
                 token = token._replace(kind="EDGE")
@@ -32,6 +38,10 @@ def _punctuation(tokens: Sequence[Token]) -> list[Token]:
         elif token.kind == "MINUS" and is_loose and after.kind == "PROSE":
             if next_after.kind == "PROSE" or not after.text.isascii():
                 token = token._replace(kind="BREAK")
+        elif token.text == "|" and (
+            token.spaced or after.spaced or "--" in after.text + before.text
+        ):
+            token = token._replace(kind="BREAK")  # the rule of a table
         elif token.kind == "FUNCTION" and after.kind in ("PROSE", "BREAK", "COMMA"):
             token = token._replace(kind="PROSE")
         kept.append(token)
@@ -46,6 +56,8 @@ def _brackets(tokens: list[Token]) -> list[Token]:
     for place, token in enumerate(tokens):
         if token.kind == "OPEN":
             opened.append(place)
+            if len(opened) > _MOST_OPEN:
+                raise TooMuchWork
         elif token.kind == "CLOSE" and opened:
             first = opened.pop()
             if _is_remark(tokens, first, place):
@@ -55,11 +67,17 @@ def _brackets(tokens: list[Token]) -> list[Token]:
                 inside.update(range(first, place))
                 if token.text == "matrix":
                     tokens[first:place] = map(_row_to_comma, tokens[first:place])
-    return [
-        token._replace(kind="BREAK") if token.kind == "COMMA" and place not in inside else token
-        for place, token in enumerate(tokens)
-        if not (token.kind in SPACING and place in inside)
-    ]
+    kept, previous = [], "BREAK"
+    for place, token in enumerate(tokens):
+        trails_off = token.kind == "DOTS" and previous not in {*OPERATORS, "EQUALS"}
+        if place not in inside:
+            kept.append(
+                token._replace(kind="BREAK") if token.kind == "COMMA" or trails_off else token
+            )
+        elif token.kind not in SPACING:
+            kept.append(token)
+        previous = previous if token.kind in SPACING else token.kind
+    return kept
 
 
 def _row_to_comma(token: Token) -> Token:
@@ -115,4 +133,5 @@ def _runs_on(before: Token, spacing: Sequence[Token], tokens: Sequence[Token], p
 
 def _has_equals(tokens: Sequence[Token], place: int) -> bool:
     ends = {"EQUALS", "LINE", "EDGE", "BREAK", "PROSE"}
-    return next((token.kind for token in tokens[place:] if token.kind in ends), "") == "EQUALS"
+    ahead = tokens[place : place + LONGEST_SIDE]
+    return next((token.kind for token in ahead if token.kind in ends), "") == "EQUALS"

@@ -1,12 +1,13 @@
-"""Splits Markdown, LaTeX and typed text into tokens, and tells words from symbols."""
+"""Splits Markdown, LaTeX and typed text into tokens."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
-from grader._derivation import notation
-from grader._derivation.scripts import argument_at, subscript_at, summation_at, superscript_at
+from grader._derivation.text import notation
+from grader._derivation.text.scripts import argument_at, subscript_at, summation_at, superscript_at
+from grader._derivation.text.words import Words
 
 
 class Token(NamedTuple):
@@ -27,12 +28,15 @@ _PIECE = re.compile(
     | (?P<latex>\$\$?|\\[][()])
     | (?P<matrix>\\(?:begin|end)\{[bp]matrix\})
     | (?P<environment>\\(?:begin|end)\{[a-zA-Z*]+\}(?:\{[lcr\d ]+\})?)
-    | (?P<hat>\\(?:wide)?hat\s*(?:\{\s*(?:\\[a-z]+\s*)?\{?[a-zA-Z]\}?\s*\}(?<!\}\})
-               |\{\\[a-z]+\{[a-zA-Z]\}\}|[a-zA-Z])|\b[a-zA-Z](?:[-_]hat|\u0302)|\b[yY]hat)
+    | (?P<hat>\\(?:wide)?hat(?![a-z])|[a-zA-Z](?:[-_]hat|_\{hat\}|\u0302)|yhat|y_pred)
+    | (?P<index>(?<=[a-zA-Zθŷ\]])(?:\[[ijk:](?:,[ ]?[ijk:])?\]|\([ijk]\)))
     | (?P<prose>(?:[Ss]tep|STEP|[Ee]q\.?|[Ee]quation|[Cc]ase|[Pp]art|步骤)[ ]?\(?\d+\)?(?:[ ]-[ ])?
-               |(?:[a-zA-Z]\.){2,}[a-zA-Z]?|[a-zA-Z]{2,}['’](?:s|t|ll|re|ve)\b|\b[ijkn]-th\b
+               |\b(?i:i\.e|e\.g|w\.r\.t|q\.e\.d|s\.t|n\.b)\b\.?
+               |[a-zA-Z]{2,}['’](?:s|t|ll|re|ve)\b|\b[ijkn]-th\b
                |[a-zA-Z]{3,}(?:-[a-zA-Z]{4,})+)
-    | (?P<number>\d+(?:\.\d+)?)
+    | (?P<side>[LR]\.H\.S\b\.?)
+    | (?P<probability>[Pp]r?(?:\\left)?\([^()\n]{1,30}(?:\||\\mid)(?:[^()\n]|\(i\)){1,40}\))
+    | (?P<number>\d+(?:\.\d+)?(?:e-\d\d?)?)
     | (?P<word>[a-zA-Z]+)
     | (?P<chinese>[左右][边式端侧]|(?:(?![左右][边式端侧])[\u3400-\u9fff])+)
     | (?P<mark>\\[a-zA-Z]+|\\.|<br/?>|\.{2,3}|···|\*\*|[<=]=>|<--?|--?>|-{2,3}(?=\s)|[<>!:=]=|=[>:]
@@ -52,10 +56,11 @@ def tokenise(text: str, names: Collection[str], indices: Collection[str]) -> lis
 class _Scanner:
     def __init__(self, text: str, names: Collection[str], indices: Collection[str]) -> None:
         self.text, self.places = notation.normalised(text)
-        self.names, self.indices = names, {*indices, *"ijk"}
+        self.indices = {*indices, *"ijk"}
+        self.words = Words(self.text, names, self.indices)
         self.tokens: list[Token] = []
-        self.start = self.at = self.environments = 0
-        self.spaced = self.between_dollars = False
+        self.start = self.at = self.environments = self.words_until = 0
+        self.spaced = self.between_dollars = self.wears_hat = False
         self.skips: dict[int, int] = {}  # closing braces and labels that mean nothing
 
     def scan(self) -> list[Token]:
@@ -70,9 +75,13 @@ class _Scanner:
 
     def _emit(self, kind: str, text: str) -> None:
         start, end = self.places[self.start], self.places[self.at - 1] + 1
-        in_latex = self.between_dollars or self.environments > 0
-        self.tokens.append(Token(kind, text, start, end, self.spaced, in_latex))
-        self.spaced = False
+        if self.wears_hat:
+            text = unicodedata.normalize("NFC", text.lower() + "\u0302")
+        self.tokens.append(Token(kind, text, start, end, self.spaced, self._is_in_latex()))
+        self.spaced = self.wears_hat = False
+
+    def _is_in_latex(self) -> bool:
+        return self.between_dollars or self.environments > 0
 
     def _piece(self, group: str | None, text: str) -> None:
         match group:
@@ -93,19 +102,28 @@ class _Scanner:
             case "matrix":
                 self._emit("OPEN" if text.startswith(r"\begin") else "CLOSE", "matrix")
             case "hat":
-                letter = text.rstrip("} ")[-1] if text[0] == "\\" else text[0]
-                self._emit("NAME", unicodedata.normalize("NFC", letter.lower() + "\u0302"))
+                self.wears_hat = True
+                if text.startswith("\\"):
+                    self._unwrap()
+                else:
+                    self._emit("NAME", text[0])
+            case "index":
+                self._emit("INDEX", "".join(filter(str.isalpha, text)))
+            case "side":
+                self._emit("NAME", text.replace(".", ""))
+            case "probability":
+                self._emit("OPAQUE", text)
             case "number":
                 self._number(text)
             case "word":
                 self._word(text)
             case "chinese" | "prose":
-                self._emit("NAME" if text in self.names else "PROSE", text)
+                self._emit("NAME" if text in self.words.names else "PROSE", text)
             case _:
                 self._mark(text)
 
     def _skip_list_mark(self) -> None:
-        if not (self.between_dollars or self.environments):
+        if not self._is_in_latex():
             found = _LIST_MARK.match(self.text, self.at)
             self.at = found.end() if found else self.at
 
@@ -125,13 +143,14 @@ class _Scanner:
             self.at = argument_at(self.text, self.at)[1]
             self._unwrap()
         elif kind == "FONT":
+            self.words_until = max(self.words_until, argument_at(self.text, self.at)[1])
             self._unwrap()
         elif kind == "BRACE":
             label = argument_at(self.text, self.at)[1]
             if self.text[label : label + 1] in ("_", "^"):
                 self.skips[label] = argument_at(self.text, label + 1)[1]
         elif kind is None:
-            self._emit(*self._symbol(mark.removeprefix("\\")))
+            self._emit(*self.words.symbol(mark.removeprefix("\\")))
         elif kind != "NOTHING":
             self._emit(kind, mark)
 
@@ -148,46 +167,12 @@ class _Scanner:
         self.at = max(self.at, self.start + 1)
         return bool(scripts)
 
-    def _symbol(self, text: str) -> tuple[str, str]:
-        text = "sqrt" if text == "√" else notation.GREEK.get(text, text)
-        if text in self.names:
-            return "NAME", text
-        if text in notation.FUNCTIONS or text in notation.ARRAY_FUNCTIONS:
-            return "FUNCTION", text
-        if text == "d":
-            return "D", text
-        if len(text) == 1 and unicodedata.category(text) == "So":
-            return "BREAK", text
-        return "NAME" if len(text) == 1 and text.isalpha() else "UNKNOWN", text
-
     def _word(self, word: str) -> None:
-        """Only a word that is wholly made of symbols, or touches an operator, is mathematics."""
-        before, after = self.text[: self.start][-1:], self.text[self.at : self.at + 40]
-        touches = before in tuple("^/∂+-*") or after[:1] in tuple("_^/'+")
-        amid_prose = not touches and re.match(r" +(?!log|ln|exp)[a-zA-Z]{3}", after)
-        is_call = after.startswith(("(", "["))
-        if notation.KINDS.get(word) == "SUM" and (is_call or not amid_prose):
-            self._mark(word)
-        elif (amid_prose and len(word) > 1) or (amid_prose and word in "aAI"):
-            self._emit("PROSE", word)
-        elif self._symbol(word)[0] != "UNKNOWN":
-            self._emit(*self._symbol(word))
-        elif word.lower() in notation.SHORT_WORDS and not touches:
-            self._emit("PROSE", word)
-        else:
-            parts = list(self._parts(word))
-            strange = [t for kind, t in parts if kind == "NAME" and t not in {*self.names, *"euv"}]
-            is_prose = bool(strange) or len(parts) > 4 or (len(parts) > 3 and not touches)
-            for kind, text in [("PROSE", word)] if is_prose else parts:
+        before = self.tokens[-1].kind if self.tokens else ""
+        is_latex = self._is_in_latex() and self.start >= self.words_until
+        after = self.text[self.at : self.at + 40]
+        for kind, text in self.words.read(word, before, self.spaced, after, is_latex):
+            if kind == "SUM":
+                self._mark(text)
+            else:
                 self._emit(kind, text)
-
-    def _parts(self, word: str) -> Iterator[tuple[str, str]]:
-        """`ylogf`, `dL` and `xij`, taken apart."""
-        whole = sorted({*self.names, *notation.FUNCTIONS, *notation.GREEK}, key=len, reverse=True)
-        previous = ""
-        while word:
-            part = next((name for name in whole if word.startswith(name)), word[0])
-            is_index = part in self.indices and previous in ("NAME", "INDEX")
-            previous, text = ("INDEX", part) if is_index else self._symbol(part)
-            yield previous, text
-            word = word[len(part) :]

@@ -7,7 +7,7 @@ the values of their factors, which makes spelling irrelevant: (1 + e^(-z))^(-2) 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader._derivation.evaluation import (
+from grader._derivation.meaning.evaluation import (
     Evaluator,
     Values,
     equal,
@@ -15,11 +15,10 @@ from grader._derivation.evaluation import (
     is_constant,
     proportional,
 )
-from grader._derivation.expressions import Node
-from grader._derivation.problem import Problem
+from grader._derivation.meaning.expressions import Node
+from grader._derivation.meaning.problem import Problem
 
 _WRAPPERS = ("total", "transpose", "pick", "diag")
-_NAMED = ("name", "call")
 _HIGHEST_POWER = 4
 
 
@@ -35,9 +34,11 @@ class Forms:
     def __init__(self, problem: Problem, evaluate: Evaluator) -> None:
         self._evaluate = evaluate
         self._routes = [[self.parts(node) for node in route] for route in problem.routes]
+        self._given = [
+            p for body in problem.definitions for p in self._products(body, cancel=False)
+        ]
         names = [list(_names(goal)) for goal in problem.goals]
         self._atoms = [evaluate(node) for nodes in names for node in nodes]
-        self._atoms += [inverse(p.values) for g in problem.goals for p in self.parts(g) if p.divides]
         self._divisors = [p.values for goal in problem.goals for p in self.parts(goal) if p.divides]
         self._most_atoms = max(map(len, names)) + 1  # as in g - g², or f x - y x
 
@@ -55,14 +56,24 @@ class Forms:
         """Whether, once padding is cancelled, only derivatives and the claim's names are left."""
         return self._count_atoms(node) <= self._most_atoms
 
-    def shows_work(self, nodes: Sequence[Node]) -> bool:
-        products = [
-            product for node in nodes for product in self._products(node, self.adds_nothing(node))
-        ]
-        return any(
-            all(any(self._contains(product, wanted) for product in products) for wanted in route)
-            for route in self._routes
-        )
+    def shows_work(self, derived: Sequence[Node], rewritten: Sequence[Node] = ()) -> bool:
+        """A definition that was rewritten before it was differentiated is work too, but only for
+        what was not in it from the start."""
+        products = [p for node in derived for p in self._products(node, self.adds_nothing(node))]
+        new = [p for node in rewritten for p in self._products(node, cancel=False)]
+
+        def is_shown(wanted: Sequence[Part]) -> bool:
+            if self._is_among(wanted, products):
+                return True
+            return self._is_among(wanted, new) and not self._is_among(wanted, self._given)
+
+        return any(all(map(is_shown, route)) for route in self._routes)
+
+    def hints_at_work(self, derived: Sequence[Node]) -> bool:
+        """Whether a product of some route is there, if not the whole route."""
+        products = [p for node in derived for p in self._products(node, cancel=True)]
+        wanted = (product for route in self._routes for product in route if len(product) > 1)
+        return any(self._is_among(product, products) for product in wanted)
 
     def parts(self, node: Node, divides: bool = False) -> list[Part]:
         """The factors that are not constant."""
@@ -88,10 +99,10 @@ class Forms:
     def _count_atoms(self, node: Node) -> int:
         count = 0
         for part in self._cancelled(self.parts(node)):
-            is_allowed_divisor = any(equal(part.values, divisor) for divisor in self._divisors)
-            if self._is_atom(part.values) or is_allowed_divisor:
+            is_claims_divisor = any(equal(part.values, divisor) for divisor in self._divisors)
+            if self._is_atom(part.values):
                 count += 1
-            elif part.node.kind in ("derivative", "slope"):
+            elif is_claims_divisor or part.node.is_derivative:
                 continue
             elif part.node.kind == "add" and not part.divides:
                 count += sum(map(self._count_atoms, self._terms(part.node)))
@@ -139,6 +150,9 @@ class Forms:
         kept = {part.node for part in self._cancelled(self.parts(product))}
         return any(part.node in kept for part in self.parts(factor))
 
+    def _is_among(self, wanted: Sequence[Part], products: Sequence[Sequence[Part]]) -> bool:
+        return any(self._contains(product, wanted) for product in products)
+
     def _contains(self, product: Sequence[Part], wanted: Sequence[Part]) -> bool:
         left = list(product)
         for part in wanted:
@@ -151,8 +165,9 @@ class Forms:
 
 
 def _names(node: Node) -> Iterator[Node]:
-    if node.kind in _NAMED:
-        yield node
+    """Every name and call but the counts."""
+    if node.quantity:
+        yield from [] if node.quantity.counts else [node]
     else:
         for child in node.children:
             yield from _names(child)

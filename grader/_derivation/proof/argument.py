@@ -3,11 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 
-from grader._derivation.evaluation import Evaluator, Values, equal, product, proportional
-from grader._derivation.expressions import Node
-from grader._derivation.forms import Forms
-from grader._derivation.problem import Problem
-from grader._derivation.proofreading import Findings, Redefinition, Thread
+from grader._derivation.meaning.evaluation import (
+    Evaluator,
+    Values,
+    equal,
+    is_constant,
+    product,
+    proportional,
+)
+from grader._derivation.meaning.expressions import Node
+from grader._derivation.meaning.problem import Problem
+from grader._derivation.proof.findings import Findings, Redefinition, Thread
+from grader._derivation.proof.forms import Forms
+from grader._derivation.text.notation import ANNOUNCING, ASSUMING
 
 _MOST_PIECES = 9
 
@@ -40,7 +48,12 @@ class Argument:
             is_derived = node.has_derivative or (is_derived and not self._forms.adds_nothing(node))
 
     def _shows_work(self, threads: Sequence[Thread]) -> bool:
-        return self._forms.shows_work([node for t in threads for node in self._derived[t]])
+        defined = [self._evaluate(body) for body in self._problem.definitions]
+        rewritten = [t for t in threads if any(equal(_value(t), values) for values in defined)]
+        return self._forms.shows_work(
+            [node for thread in threads for node in self._derived[thread]],
+            [step.node for thread in rewritten for step in thread.steps],
+        )
 
     def has_start(self) -> bool:
         return any(self._derived[thread] for thread in self.main)
@@ -50,23 +63,25 @@ class Argument:
 
     def has_other_work(self) -> bool:
         """Whether something was derived, though along no route that we know."""
-        nodes = (node for nodes in self._derived.values() for node in nodes)
-        return not all(map(self._forms.adds_nothing, nodes))
+        nodes = [node for nodes in self._derived.values() for node in nodes]
+        return not all(map(self._forms.adds_nothing, nodes)) or self._forms.hints_at_work(nodes)
 
     def is_circular(self) -> bool:
         """Whether the work is there, but was reached only from the claim."""
         return self._forms.shows_work([step.node for t in self.main for step in t.steps])
 
     def assumes_the_claim(self) -> bool:
-        return any(
-            thread.chain.is_assumed and all(self._forms.adds_nothing(s.node) for s in thread.steps)
-            for thread in self.main[:1]
-            if len(self.main) > 1 and not self._differentiates()
-        )
-
-    def _differentiates(self) -> bool:
+        """Whether the claim is stated first and then worked on, with nothing differentiated."""
         steps = (step for thread in self.threads for step in thread.steps[1:])
-        return any(step.node.has_derivative for step in steps) or len(self.threads) > len(self.main)
+        if any(step.node.has_derivative for step in steps):
+            return False
+        if any(self._derived[thread] for thread in self.threads if thread not in self.main):
+            return False
+        early = list(takewhile(lambda thread: not self._shows_work([thread]), self.main))
+        claim = next((thread for thread in early if self._derived[thread]), None)
+        if claim is None or any(cue in claim.chain.lead_in for cue in ANNOUNCING):
+            return False
+        return len(early) > 1 or any(cue in claim.chain.lead_in for cue in ASSUMING)
 
     def conclusions(self) -> list[Thread]:
         """The chains that reach the claim. One that only announces it beforehand does not count."""
@@ -80,8 +95,7 @@ class Argument:
                 not node.has_derivative and not self._forms.adds_nothing(node) for node in nodes
             )
             so_far = self.threads[: self.threads.index(thread) + 1]
-            is_assembled = any(node.kind != "derivative" for node in nodes if node.has_derivative)
-            is_assembled &= any(node.kind not in ("derivative", "slope") for node in nodes[1:-1])
+            is_assembled = any(n.has_derivative and not n.is_derivative for n in nodes)
             if is_worked or is_assembled or (self._derived[thread] and self._shows_work(so_far)):
                 found.append(thread)
         return found
@@ -90,16 +104,18 @@ class Argument:
         """Whether work that was done on the side is put to use on the way to the claim."""
         for thread in self.main:
             worked = [n for n in self._derived[thread] if not self._forms.is_finished(n)]
-            if any(node.kind not in ("derivative", "slope") for node in worked):
+            if not all(node.is_derivative for node in worked):
                 return True
         # "So ∂L/∂w = (f - y) x" will do if the results on the side multiply out to that.
         pieces = [_value(t) for t in self.threads if self._derived[t] and t not in self.main]
         for goal in self._problem.goals:
-            plain = [p.values for p in self._forms.parts(goal) if p.node.kind == "name"]
+            plain = [p.values for p in self._forms.parts(goal) if p.node.quantity]
             distinct = list(dict.fromkeys(pieces + plain))[-_MOST_PIECES:]
             target = product(part.values for part in self._forms.parts(goal))
             for size in range(1, 5):
-                if any(proportional(product(some), target) for some in combinations(distinct, size)):
+                if any(
+                    proportional(product(some), target) for some in combinations(distinct, size)
+                ):
                     return True
         return False
 
@@ -109,17 +125,24 @@ class Argument:
         uses = sum(any(q is redefinition.quantity for _letter, q in s.letters) for s in steps)
         whole = self._evaluate(self._problem.starts[0])
         is_whole = any(equal(_value(thread), whole) for thread in self.conclusions())
-        return uses > 1 and (is_whole or not redefinition.was_taken)
+        is_setting = is_constant(redefinition.link.right.values)  # h = 0.001
+        return (uses > 1 or is_setting) and (is_whole or not redefinition.was_taken)
 
     def shifts_meaning(self, thread: Thread) -> bool:
-        """Whether a letter that the student defined as the mean is read here as one sample's."""
-        restated = self._findings.restated
-        whole = {letter for letter, quantity in restated if not quantity.axes}
-        return any(
-            letter in whole and quantity.axes and (letter, quantity) not in restated
-            for letter, quantity in thread.steps[0].letters
-            if not any(written for axis, written in thread.steps[0].node.free if axis in quantity.axes)
-        )
+        """Whether the answer's letter for the mean had to be read here as one sample's."""
+        start, restated = thread.steps[0], self._findings.restated
+        used = {pair for other in self.threads for step in other.steps for pair in step.letters}
+        for letter, quantity in start.letters - restated:
+            has_own_letter = any(q is quantity and other != letter for other, q in used)
+            is_whole = any(other == letter and not q.axes for other, q in restated) or (
+                has_own_letter and not self._problem.vocabulary.lookup(letter)[0].axes
+            )
+            is_subscripted = any(
+                n.quantity is quantity and any(w for _, w in n.free) for n in start.node.walk()
+            )
+            if is_whole and quantity.axes and not is_subscripted:
+                return True
+        return False
 
 
 def _value(thread: Thread) -> Values:

@@ -4,8 +4,10 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader._derivation.expressions import Node, Quantity, multiply, name, number
-from grader._derivation.grammar import Factor, Sum, only_factor
+from grader._derivation.meaning.expressions import Node, Quantity, multiply, name, number
+from grader._derivation.text.grammar import Factor, Sum, only_factor
+
+_FUNCTION_LETTERS = frozenset("fghpquvwyFGHUV")
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,38 @@ class Vocabulary:
             variable, draw = self.variables[0], random.Random(letter).uniform
             rising = Node("exp", multiply(number(draw(0.2, 0.6)), name(variable)))
             function = Node("add", number(draw(0.3, 0.9)), rising)
+            varying = Quantity(
+                letter, variable.axes, body=function, parameter=variable, is_guess=True
+            )
+            constant = Quantity(letter, body=number(draw(1.2, 2.8)), is_guess=True)
             self.guesses[letter] = (
-                Quantity(letter, variable.axes, body=function, parameter=variable, is_guess=True),
-                Quantity(letter, body=number(draw(1.2, 2.8)), is_guess=True),
+                (varying,) if letter in _FUNCTION_LETTERS else (varying, constant)
             )
         return self.guesses.get(letter, ())
+
+    def uses(
+        self, letter: str, indices: Sequence[str], factor: Factor, bracket: Factor | None
+    ) -> list[tuple[str, Quantity]]:
+        """A name before a bracket is called, or mentioned with what it depends on, or multiplied."""
+        meanings = [
+            quantity
+            for quantity in self.lookup(letter)
+            if quantity.is_guess or len(indices) <= len(quantity.axes)
+            if quantity.body or indices or not factor.index  # y_true is not surely y
+        ]
+        alone = [("alone", quantity) for quantity in meanings]
+        if not bracket:
+            return alone
+        applied = []
+        for quantity in meanings:
+            if quantity.parameter and len(bracket.parts) == 1:
+                applied.append(("call", quantity))
+            if quantity.body and lists_names(bracket):
+                applied.append(("mention", quantity))
+        inside = [part for term in bracket.parts[0] for part in term.factors]
+        is_sum = len(bracket.parts[0]) > 1
+        looks_multiplied = is_sum and any(part.text in ("1", factor.text) for part in inside)
+        return alone + applied if looks_multiplied else applied + alone
 
     def index_letters(self, subscript: str) -> list[str]:
         """The indices in a subscript, without labels such as those of f_{w,b} and L_{CE}."""

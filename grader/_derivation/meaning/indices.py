@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from grader._derivation.expressions import Node, multiply, total
 from grader._derivation.limits import Unclear
-from grader._derivation.rewriting import Choose
+from grader._derivation.meaning.expressions import Node, multiply, total
+from grader._derivation.meaning.forks import Choose
 
 
 def assigned(letters: Sequence[str], axes: Sequence[str], choose: Choose) -> dict[str, str]:
@@ -30,9 +30,7 @@ def summed(body: Node, letter: str, axes: Sequence[str], choose: Choose) -> Node
     return total(body, axis, *(written for free, written in body.free if free == axis))
 
 
-def contracted(
-    factors: Sequence[tuple[str, Node]], axes: Sequence[str], choose: Choose
-) -> Node:
+def contracted(factors: Sequence[tuple[str, Node]], axes: Sequence[str], choose: Choose) -> Node:
     """The product of factors, each given with the sign before it, by the rules of matrices.
 
     Two vectors along the samples multiply element by element, unless `ᵀ` or `@` says otherwise.

@@ -27,7 +27,7 @@ class Quantity:
 
 class Node:
     """`kind` is number, name, call, slope (g' at a point), add, multiply, power, total (a sum over
-    `indices`), pick (a component), transpose, derivative, or the name of an elementary function.
+    `indices`), pick (a component), same (δ), transpose, derivative, or an elementary function.
     """
 
     def __init__(
@@ -53,9 +53,8 @@ class Node:
         self.has_guess: bool = bool(quantity and quantity.is_guess) or any(
             node.has_guess for node in below
         )
-        self.has_derivative: bool = kind in ("derivative", "slope") or any(
-            node.has_derivative for node in below
-        )
+        self.is_derivative = kind in ("derivative", "slope")
+        self.has_derivative: bool = self.is_derivative or any(node.has_derivative for node in below)
 
     def walk(self) -> Iterator["Node"]:
         yield self

@@ -1,16 +1,13 @@
-"""Gives a parsed side its meanings. Notation is ambiguous, so there may be several.
-
-`g(1 - g)` is a product and `g(-z)` is a call; `1/f(1 - f)` is either of two things. The reader
-asks at each such fork, and runs again with other answers, starting from the likeliest.
-"""
+"""Gives a parsed side its meanings, of which there may be several."""
 
 import math
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from grader._derivation import indices, rewriting
-from grader._derivation.expressions import (
+from grader._derivation.limits import Budget, Unclear
+from grader._derivation.meaning import indices, rewriting
+from grader._derivation.meaning.expressions import (
     Node,
     Quantity,
     divide,
@@ -20,11 +17,10 @@ from grader._derivation.expressions import (
     number,
     total,
 )
-from grader._derivation.grammar import Factor, Sum, Term, only_factor
-from grader._derivation.limits import MOST_READINGS, Budget, Unclear
-from grader._derivation.vocabulary import Vocabulary, lists_names
+from grader._derivation.meaning.forks import Forks, explore
+from grader._derivation.meaning.vocabulary import Vocabulary
+from grader._derivation.text.grammar import Factor, Sum, Term, only_factor
 
-Option = TypeVar("Option")
 Queue = deque[Factor]
 
 
@@ -34,39 +30,18 @@ class Reading(NamedTuple):
 
 
 def readings(side: Sum, vocabulary: Vocabulary, budget: Budget) -> Iterator[Reading]:
-    """Those that depart from the likeliest at fewer forks come first."""
-    waiting: deque[dict[Hashable, int]] = deque([{}])
-    for _attempt in range(MOST_READINGS):
-        if not waiting:
-            return
-        answers = waiting.popleft()
-        reader = _Reader(vocabulary, answers, budget)
-        try:
-            yield Reading(reader.side(side), frozenset(reader.letters))
-        except Unclear:
-            pass
-        forks = list(reader.forks.items())
-        settled = max((n for n, (fork, _) in enumerate(forks, 1) if fork in answers), default=0)
-        for fork, options in forks[settled:]:
-            waiting.extend({**answers, fork: option} for option in range(1, options))
+    def read(forks: Forks) -> Reading:
+        reader = _Reader(vocabulary, forks, budget)
+        return Reading(reader.side(side), frozenset(reader.letters))
+
+    return explore(read)
 
 
 class _Reader:
-    def __init__(self, vocabulary: Vocabulary, answers: dict[Hashable, int], budget: Budget) -> None:
-        self.vocabulary, self.axes = vocabulary, vocabulary.axes
-        self.answers, self.budget = answers, budget
-        self.forks: dict[Hashable, int] = {}
+    def __init__(self, vocabulary: Vocabulary, forks: Forks, budget: Budget) -> None:
+        self.vocabulary, self.axes, self.budget = vocabulary, vocabulary.axes, budget
+        self.choose, self.pick = forks.choose, forks.pick
         self.letters: set[tuple[str, Quantity]] = set()
-
-    def choose(self, fork: Hashable, options: int) -> int:
-        if options == 0:
-            raise Unclear
-        if options > 1:
-            self.forks.setdefault(fork, options)
-        return min(self.answers.get(fork, 0), options - 1)
-
-    def pick(self, fork: Hashable, options: Sequence[Option]) -> Option:
-        return options[self.choose(fork, len(options))]
 
     def side(self, terms: Sum) -> Node:
         node = self.sum(terms)
@@ -95,13 +70,20 @@ class _Reader:
         factors: list[tuple[str, Node]] = []
         while queue or not factors:
             joint = queue[0].joint if queue else ""
-            if joint != "/":
+            is_cross = factors and len(queue) > 1 and queue[0] == Factor("NAME", "x")
+            if is_cross and not queue[1].joint and self.choose("x is ×", 2):
+                queue.popleft()
+            elif joint != "/":
                 factors.append((joint, self.operand(queue)))
             elif factors:
                 factors[-1] = factors[-1][0], divide(factors[-1][1], self.run(queue))
             else:
                 raise Unclear
-        return indices.contracted(factors, self.axes, self.choose)
+        return self.contracted(factors)
+
+    def contracted(self, factors: Sequence[tuple[str, Node]]) -> Node:
+        has_matrix = any(letter.isupper() and len(q.axes) > 1 for letter, q in self.letters)
+        return indices.contracted(factors, self.axes, (lambda *_: 0) if has_matrix else self.choose)
 
     def run(self, queue: Queue) -> Node:
         """One operand, or several side by side: the divisor of `1/2m`, the argument of `log 2x`."""
@@ -110,7 +92,7 @@ class _Reader:
             if not self.choose(("run", factors[-1][1].kind, queue[0]), 2):
                 break
             factors.append(("", self.operand(queue)))
-        return indices.contracted(factors, self.axes, self.choose)
+        return self.contracted(factors)
 
     def operand(self, queue: Queue) -> Node:
         self.budget.spend(10)
@@ -130,7 +112,9 @@ class _Reader:
                 return self.sum(rewriting.first_of_vector(factor.parts))
             case "GROUP" if factor.text == "‖":
                 inner = self.sum(factor.parts[0])
-                return Node("sqrt", indices.summed(multiply(inner, inner), "", self.axes, self.choose))
+                return Node(
+                    "sqrt", indices.summed(multiply(inner, inner), "", self.axes, self.choose)
+                )
             case "GROUP":
                 return self.sum(factor.parts[0])
             case "FRAC":
@@ -149,7 +133,9 @@ class _Reader:
             if factor.index:
                 axes = [axis for axis in self.axes if axis in node.omitted()]
                 letters = self.vocabulary.index_letters(factor.index)
-                node = Node("pick", node, indices=indices.assigned(letters, axes, self.choose).items())
+                node = Node(
+                    "pick", node, indices=indices.assigned(letters, axes, self.choose).items()
+                )
             node = self.primed(node, factor.primes)
         if factor.transposed:
             node = Node("transpose", node)
@@ -158,11 +144,11 @@ class _Reader:
     def primed(self, node: Node, primes: int, *arguments: Node) -> Node:
         if primes == 0:
             return node
-        if primes > 1:
+        if primes > 2:
             raise Unclear
         inner = [part for part in node.walk() if part.kind == "name" and part is not node]
         variables = [*map(name, self.vocabulary.variables), *arguments, *inner[:1]]
-        return Node("derivative", node, self.pick("prime", variables))
+        return self.primed(Node("derivative", node, self.pick("prime", variables)), primes - 1)
 
     def derivative(self, factor: Factor, queue: Queue) -> Node:
         by, top = factor.parts
@@ -191,7 +177,7 @@ class _Reader:
 
     def applied(self, function: str, arguments: Sequence[Node]) -> Node:
         if function in ("dot", "matmul"):
-            return indices.contracted([("@", node) for node in arguments], self.axes, self.choose)
+            return self.contracted([("@", node) for node in arguments])
         if len(arguments) > 1 or (function == "mean" and not self.axes):
             raise Unclear
         if function == "mean":
@@ -206,19 +192,18 @@ class _Reader:
             letter, letters = vocabulary.key(factor), letters[1:]
         if letter in vocabulary.phrases:
             return self.pick(letter, vocabulary.phrases[letter])
-        if letter == "e" and not factor.index and (factor.exponent or "e" not in vocabulary.meanings):
+        if (
+            letter == "e"
+            and not factor.index
+            and (factor.exponent or "e" not in vocabulary.meanings)
+        ):
             return number(math.e)
         if letter == "δ" and len(letters) == 2 and self.axes:
             return Node("same", indices=[(self.axes[-1], written) for written in letters])
-        meanings = [
-            quantity
-            for quantity in vocabulary.lookup(letter)
-            if quantity.is_guess or len(letters) <= len(quantity.axes)
-            if quantity.body or letters or not factor.index
-        ]
         bracket = queue[0] if queue and queue[0].kind == "GROUP" and not queue[0].joint else None
-        uses = _uses(meanings, factor, bracket)
-        use, quantity = self.pick((letter, len(letters), len(uses) > len(meanings) and bracket), uses)
+        uses = vocabulary.uses(letter, letters, factor, bracket)
+        is_callable = any(use != "alone" for use, _quantity in uses)
+        use, quantity = self.pick((letter, len(letters), is_callable and bracket), uses)
         self.letters.add((letter, quantity))
         if use == "alone" or not bracket:
             return self.primed(self.indexed(quantity, letters), factor.primes)
@@ -236,22 +221,3 @@ class _Reader:
     ) -> Node:
         own = indices.assigned(letters[: len(quantity.axes)], quantity.axes, self.choose)
         return name(quantity, (inherited or {}) | own)
-
-
-def _uses(
-    meanings: Sequence[Quantity], factor: Factor, bracket: Factor | None
-) -> list[tuple[str, Quantity]]:
-    """A name before a bracket is called, or mentioned with what it depends on, or multiplied."""
-    alone = [("alone", quantity) for quantity in meanings]
-    if not bracket:
-        return alone
-    applied = []
-    for quantity in meanings:
-        if quantity.parameter and len(bracket.parts) == 1:
-            applied.append(("call", quantity))
-        if quantity.body and lists_names(bracket):
-            applied.append(("mention", quantity))
-    inside = [part for term in bracket.parts[0] for part in term.factors]
-    is_sum = len(bracket.parts[0]) > 1
-    looks_multiplied = is_sum and any(part.text in ("1", factor.text) for part in inside)
-    return alone + applied if looks_multiplied else applied + alone

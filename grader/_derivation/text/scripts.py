@@ -6,7 +6,7 @@ Each function takes a place in the text, and returns the place after what it rea
 import re
 from collections.abc import Collection
 
-from grader._derivation.notation import GREEK
+from grader._derivation.text.notation import GREEK
 
 Scripts = tuple[int, list[tuple[str, str]]]
 
@@ -31,6 +31,7 @@ _LIMITS = [
         r"\s*\^\{?(?P<last>[a-zA-Z])\}?_\{(?P<index>[a-z])\s*=\s*(?P<first>[01])\}",
         r"\s*_(?:\{\s*(?=[a-z]\s*(?:=\s*1\s*)?\})|(?!\{))(?P<index>[a-z])(?:\s*(?:=\s*1\s*)?\})?"
         r"(?:\^(?:\{(?P<last>[a-zA-Z])\}|(?P<letter>[a-zA-Z])))?",
+        rf" over (?:all )?(?P<index>[a-z])\b(?: ?= ?{_RANGE})?(?: of\b)?",
         r"(?P<index>[ijk])\b",
         r"(?![_^])",
     )
@@ -53,13 +54,17 @@ def argument_at(text: str, at: int) -> tuple[int, int]:
 def subscript_at(text: str, at: int, indices: Collection[str]) -> Scripts:
     start, end = argument_at(text, at + 1)
     letters = "".join(sorted(indices))
-    typed = re.compile(rf"\([\w, ]{{1,9}}\)|[{letters}]+|\d+|[a-zA-Z]{{2,}}+(?![_^])|\\\w+\{{\w+\}}")
+    typed = re.compile(
+        rf"\([\w, ]{{1,9}}\)|[{letters}]+|\d+|[a-zA-Z]{{2,}}+(?![_^])|\\\w+\{{\w+\}}"
+    )
     if found := typed.match(text, start):
         end = found.end()
     content = _COMMAND.sub(lambda command: GREEK.get(command[1], ""), text[start:end])
     content = "".join(character for character in content if character not in "{}(), :;·")
     if not content.replace("_", "").isalnum():
         return end, [("UNKNOWN", "_")]
+    if content == "prime":
+        return end, [("PRIME", "'")]
     return end, [("INDEX", GREEK.get(content, content))]
 
 

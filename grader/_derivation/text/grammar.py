@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import lark
 
 from grader._derivation.limits import DEEPEST_NESTING, LONGEST_SIDE, Unclear
-from grader._derivation.tokens import Token
+from grader._derivation.text.tokens import Token
 
 _GRAMMAR = """
 sum: _sign* product (_sign+ product)*
@@ -15,11 +15,12 @@ _sign: PLUS | MINUS
 product: factor (((TIMES | OVER) _sign?)? factor)*
 factor: _atom (INDEX | PRIME | TRANSPOSE | power)*
 power: POWER _sign? _atom
-_atom: NUMBER | NAME | FUNCTION | SUM | D | NABLA | DOTS | group | fraction
+_atom: NUMBER | NAME | FUNCTION | SUM | D | NABLA | DOTS | group | fraction | over
 group: OPEN sum (COMMA sum)* CLOSE
 fraction: FRAC _atom _atom
+over: OPEN sum BAR sum CLOSE
 %declare PLUS MINUS TIMES OVER POWER INDEX PRIME TRANSPOSE NUMBER NAME FUNCTION SUM D NABLA DOTS
-%declare OPEN CLOSE COMMA FRAC
+%declare OPEN CLOSE COMMA FRAC BAR
 """
 
 
@@ -130,6 +131,9 @@ class _Build(lark.Transformer[lark.Token, Sum]):
 
     def group(self, items: list[Any]) -> Factor:
         return Factor("GROUP", str(items[0]), tuple(items[1:-1:2]))
+
+    def over(self, items: list[Any]) -> Factor:
+        return Factor("FRAC", "", (items[1], items[3]))
 
     def fraction(self, items: list[Any]) -> Factor:
         atoms = map(_atom, items[1:])

@@ -1,54 +1,26 @@
 """Goes through an answer chain by chain, as far as its first false link."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from grader._derivation.chains import Chain, Side
-from grader._derivation.evaluation import Evaluator, is_constant
-from grader._derivation.expressions import Quantity
-from grader._derivation.grammar import Factor
-from grader._derivation.links import Candidates, Step, is_surely_false, longest_true_run, tree_of
-from grader._derivation.vocabulary import Vocabulary, head_of
+from grader._derivation.meaning.evaluation import Evaluator, is_constant
+from grader._derivation.meaning.vocabulary import Vocabulary, head_of
+from grader._derivation.proof.findings import FalseLink, Findings, Redefinition, Thread
+from grader._derivation.proof.links import (
+    Candidates,
+    is_surely_false,
+    longest_true_run,
+    tree_of,
+)
+from grader._derivation.text.chains import Chain, Side
+from grader._derivation.text.grammar import Factor
 
 _LONGEST_MENTION = 7  # tokens; a longer formula without `=` may be a step of the argument
 
 
-class FalseLink(NamedTuple):
-    left: Step
-    right: Step
-
-
-@dataclass(eq=False)
-class Thread:
-    """A chain, with any later lines that continue it."""
-
-    chain: Chain
-    sides: list[Candidates]
-    steps: list[Step]  # as far as the links hold
-    last_place: int
-
-
-class Redefinition(NamedTuple):
-    """`h = 1 + e^(-z)` is false if h is the sigmoid, but the student may be giving h a new use."""
-
-    link: FalseLink
-    quantity: Quantity
-    was_taken: bool  # the letter is the handout's own, or was already used in the old sense
-
-
-@dataclass
-class Findings:
-    threads: list[Thread] = field(default_factory=list)
-    false_link: FalseLink | None = None
-    unclear: list[Sequence[Side]] = field(default_factory=list)
-    redefinitions: list[Redefinition] = field(default_factory=list)
-    restated: set[tuple[str, Quantity]] = field(default_factory=set)
-    has_unlinked_work: bool = False  # formulas outside any chain, or an argument by cases
-
-
 class Proofreader:
-    def __init__(self, chains: Sequence[Chain], vocabulary: Vocabulary, evaluate: Evaluator) -> None:
+    def __init__(
+        self, chains: Sequence[Chain], vocabulary: Vocabulary, evaluate: Evaluator
+    ) -> None:
         self.vocabulary, self.evaluate = vocabulary, evaluate
         self.waiting = dict(enumerate(chains))
         self.cases: list[Evaluator] = []  # one for each "at z = 0" or "if y = 1"
@@ -71,6 +43,9 @@ class Proofreader:
                 if other in self.waiting and not self.findings.false_link:
                     self._read(other)
             thread, holds = self._attempt(chain, place) if later else (thread, holds)
+        if not holds and self._holds_in_a_case(thread):
+            self.findings.has_unlinked_work = True
+            return
         if len(chain.sides) > 1 and not chain.continues:
             thread = self._defining(thread)
         is_formula = len(chain.sides) == 1 and (chain.is_equated or not chain.continues)
@@ -92,7 +67,9 @@ class Proofreader:
         """A line that starts with `=` continues whichever chain it can, remarks notwithstanding."""
         own = self._candidates(chain.sides)
         earlier = self.findings.threads[::-1] if chain.continues else []
-        earlier.sort(key=lambda t: t.chain.is_remark or (len(t.sides) == 1 and t.chain.words_after > 0))
+        earlier.sort(
+            key=lambda t: t.chain.is_remark or (len(t.sides) == 1 and t.chain.words_after > 0)
+        )
         attempts = []
         for other in earlier[:6]:
             attempts.append(self._thread(other.chain, other.sides + own, place))
@@ -102,12 +79,13 @@ class Proofreader:
         thread = attempts[0] if attempts else self._thread(chain, own, place)
         return thread, len(thread.steps) == len(thread.sides) or len(thread.sides) == 1
 
+    def _holds_in_a_case(self, thread: Thread) -> bool:
+        sides = [candidates.side for candidates in thread.sides]
+        runs = (longest_true_run(self._candidates(sides, case)) for case in self.cases)
+        return any(len(run) == len(sides) for run in runs)
+
     def _blame(self, thread: Thread) -> None:
-        steps, sides = thread.steps, [candidates.side for candidates in thread.sides]
-        if any(len(longest_true_run(self._candidates(sides, at))) == len(sides) for at in self.cases):
-            self.findings.has_unlinked_work = True
-            thread.steps = []
-            return
+        steps = thread.steps
         right = thread.sides[len(steps)]
         if not steps or not (likeliest := right.first()):
             self.findings.unclear.append([right.side])
@@ -173,7 +151,9 @@ class Proofreader:
             used = {pair for t in self.findings.threads for s in t.steps[:1] for pair in s.letters}
             was_taken = any(q.name == head[0].text == letter for letter, q in old.letters)
             was_taken |= bool(old.letters & used & self.findings.restated)
-            self.findings.redefinitions.append(Redefinition(FalseLink(old, run[0]), quantity, was_taken))
+            self.findings.redefinitions.append(
+                Redefinition(FalseLink(old, run[0]), quantity, was_taken)
+            )
         self.vocabulary = self.vocabulary.with_meanings(quantity.name, quantity)
         return self._thread(chain, self._candidates(sides), thread.last_place)
 

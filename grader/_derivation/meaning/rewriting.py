@@ -1,18 +1,16 @@
 """Rewrites the many ways of writing a derivative, a long sum or a vector into one each."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
-from grader._derivation.grammar import Factor, Sum, Term, alone, only_factor
 from grader._derivation.limits import Unclear
-from grader._derivation.vocabulary import lists_names
-
-# Picks one of so many options. The same question gets the same answer throughout a reading.
-Choose = Callable[[Hashable, int], int]
+from grader._derivation.meaning.forks import Choose
+from grader._derivation.meaning.vocabulary import lists_names
+from grader._derivation.text.grammar import Factor, Sum, Term, alone, only_factor
 
 
 def with_derivatives(factors: Sequence[Factor], choose: Choose) -> Iterator[Factor]:
-    """Makes each derivative one factor: BY, with the variable and perhaps what is differentiated."""
+    """Makes each derivative one factor, BY, of the variable and any numerator."""
     queue = deque(part for factor in factors for part in _unbracketed(factor))
     while queue:
         factor = queue.popleft()
@@ -76,7 +74,12 @@ def with_reach(terms: Sum, choose: Choose) -> Sum:
             is_open = factor.kind == "SUM" or (factor.kind == "BY" and not factor.parts[1])
             operand = factors[after:]
             is_closed = len(operand) == 1 and operand[0].kind == "GROUP"
-            if is_open and not is_closed and (not operand or choose(("reach", factors), 2)):
+            later = [part.index for term in terms[place + 1 :] for part in _within(term)]
+            letter = factor.text.partition(":")[0] or "i"
+            is_likely = factor.kind == "SUM" and any(letter in index for index in later)
+            if not is_open or is_closed:
+                continue
+            if not operand or choose(("reach", factors), 2) != is_likely:
                 reached = ((Term(False, operand),) if operand else ()) + terms[place + 1 :]
                 bracket = Factor("GROUP", "(", (reached,))
                 return (*terms[:place], Term(negated, (*factors[:after], bracket)))
@@ -102,6 +105,14 @@ def first_of_vector(elements: Sequence[Sum]) -> Sum:
     if len({tuple(map(_shape, element)) for element in written}) != 1:
         raise Unclear
     return written[0]
+
+
+def _within(term: Term) -> Iterator[Factor]:
+    for factor in term.factors:
+        yield factor
+        for part in factor.parts:
+            for inner in part:
+                yield from _within(inner)
 
 
 def _is_first(term: Term) -> bool:

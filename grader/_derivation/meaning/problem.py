@@ -3,20 +3,21 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from grader._derivation import notation
-from grader._derivation.chains import find_chains
 from grader._derivation.declaration import Derivation
-from grader._derivation.expressions import Node, Quantity
-from grader._derivation.grammar import Sum, parse
 from grader._derivation.limits import Budget, Unclear
-from grader._derivation.reading import readings
-from grader._derivation.vocabulary import Vocabulary, head_of
+from grader._derivation.meaning.expressions import Node, Quantity
+from grader._derivation.meaning.reading import readings
+from grader._derivation.meaning.vocabulary import Vocabulary, head_of
+from grader._derivation.text import notation
+from grader._derivation.text.chains import find_chains
+from grader._derivation.text.grammar import Sum, parse
 from grader._i18n import _
 
 
 @dataclass(frozen=True)
 class Problem:
     vocabulary: Vocabulary
+    definitions: tuple[Node, ...]
     starts: tuple[Node, ...]
     goals: tuple[Node, ...]
     routes: tuple[tuple[Node, ...], ...]
@@ -51,7 +52,8 @@ def compiled(derivation: Derivation) -> Problem:
         phrases=phrases,
         guesses={},
     )
-    return Problem(vocabulary, starts, goals, routes, optional)
+    definitions = tuple(quantity.body for quantity in declared if quantity.body)
+    return Problem(vocabulary, definitions, starts, goals, routes, optional)
 
 
 def _symbols(derivation: Derivation) -> Vocabulary:

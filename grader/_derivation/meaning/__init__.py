@@ -1,0 +1,1 @@
+"""From a parsed side to its possible meanings, and their values."""
