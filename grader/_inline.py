@@ -38,11 +38,9 @@ def check(
             with _leaving_no_trace():
                 chosen = _choose(assignment, exercises, namespace)
                 with speaking(language, chosen.folder):
-                    result = _mark(chosen, exercises, namespace)
+                    _show(_mark(chosen, exercises, namespace))
     except GradeError as error:
         print(error, file=sys.stderr)
-    else:
-        _show(result)
 
 
 def _choose(

@@ -1,5 +1,6 @@
 """Turns a fault in an assignment's code into a sentence with its file and line."""
 
+import re
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -26,6 +27,7 @@ def fault_from(error: BaseException, otherwise: str | Path) -> AssignmentError:
     for frame, line in traceback.walk_tb(error.__traceback__):
         if str(frame.f_globals.get("__name__")).startswith(PACKAGE_PREFIX):
             where = file_and_line(frame.f_code.co_filename, line)
+    problem = re.sub(rf"{PACKAGE_PREFIX}\d+\.", "", problem)
     if isinstance(error, SyntaxError) and error.filename:
         where, problem = file_and_line(error.filename, error.lineno), error.msg
     return fault_at(where, f"{type(error).__name__}: {problem}")

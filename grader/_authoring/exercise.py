@@ -118,6 +118,8 @@ class Exercise:
             title = " ".join((inspect.getdoc(body) or "").split("\n\n")[0].split())
             if not title:
                 raise ValueError(f"{body.__name__} needs a docstring that states the property")
+            if [name.lstrip("_") for name in inspect.signature(body).parameters][1:2] != ["oracle"]:
+                raise TypeError(f"{body.__name__} must take `student` and `oracle`, then the case")
             self._add(
                 Check(
                     id=f"{self.id}.{body.__name__.strip('_').replace('_', '-')}",

@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from grader._authoring.blame import fault_at
 from grader._errors import AssignmentError
 from grader._i18n import _
 from grader._limits import Limits
@@ -45,7 +46,14 @@ class Kit(Struct, frozen=True):
 
 
 def read_manifest(path: Path) -> Manifest:
-    return _read(path, msgspec.toml.decode, Manifest, ASSIGNMENT_FORMAT)
+    manifest = _read(path, msgspec.toml.decode, Manifest, ASSIGNMENT_FORMAT)
+    for name in manifest.forbidden:
+        if not all(map(str.isidentifier, name.split("."))):
+            problem = _(
+                "Forbid a library by the name that it is imported as, not `{name}`.", name=name
+            )
+            raise fault_at(str(path), problem)
+    return manifest
 
 
 def read_kit(path: Path) -> Kit:

@@ -18,8 +18,8 @@ _LONGEST_TEXT = 1500
 _LONGEST_LINE = 1000
 
 
-def evidence_of(trial: Trial, name: str, exercise: str) -> Evidence:
-    """`name` is the student's own for the function."""
+def evidence_of(trial: Trial, name: str, exercise: str | None) -> Evidence:
+    """`name` is the student's for the function. Input too long to paste points at `exercise`."""
     failure, outcome = trial.failure, trial.broke or trial.calls[-1][1]
     error = trial.broke and trial.broke.error
     has_values = failure and (failure.expected is not None or failure.actual is not None)
@@ -73,14 +73,14 @@ def _readable(value: Any, depth: int = 0) -> str:
     return repr(float(f"{value:.7g}")) if isinstance(value, float) else repr(value)[:_LONGEST_TEXT]
 
 
-def _reproduce(trial: Trial, name: str, exercise: str) -> str:
+def _reproduce(trial: Trial, name: str, exercise: str | None) -> str | None:
     sent = [arguments for arguments, _outcome in trial.calls]
     sent = sent[-1:] if trial.broke or len(sent) > 3 else sent
     if sum(map(len, sent)) < 4 * _LONGEST_LINE:
         line = ", ".join(f"{name}({', '.join(map(_source, value_of(a)))})" for a in sent)
         if len(line) <= _LONGEST_LINE:
             return f"import numpy as np; {line}" if "np." in line else line
-    return f'from grader import check; check("{exercise}")'
+    return f'from grader import check; check("{exercise}")' if exercise else None
 
 
 def _source(value: Any) -> str:

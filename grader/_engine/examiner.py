@@ -56,21 +56,27 @@ class Examiner:
             self._done[function] = Examination(function, found, attempt)
         return self._done[function]
 
+    def wrong_before(self, function: Function) -> list[Examination]:
+        """With `--only`, earlier functions are first examined here, when they may be to blame."""
+        return [found for found in map(self.examine, self._before(function)) if not found.sound]
+
+    def _before(self, function: Function) -> list[Function]:
+        functions = self._library.assignment.functions
+        return functions[: functions.index(function)]
+
     def _best_attempt(self, function: Function, name: str) -> Attempt:
         def attempt(replaced: list[Examination]) -> Attempt:
             caller = Caller(self._bench, function, name, [e.stand_in for e in replaced])
             return attempt_checks(self._library.key(function), caller)
 
-        functions = self._library.assignment.functions
-        earlier = functions[: functions.index(function)] if self._bench.reference else []
+        earlier = self._before(function) if self._bench.reference else []
         unusable = [e for f in earlier if (e := self._done.get(f)) and e.unusable]
         first = attempt(unusable)
         if first.leans_on_stand_ins:
             return attempt([])
-        if first.flawless:
+        if first.flawless or not earlier:
             return first
-        # With `--only`, earlier functions are examined only now that they may be to blame.
-        wrong = [e for e in map(self.examine, earlier) if not e.sound]
+        wrong = self.wrong_before(function)
         if wrong == unusable:
             return first
         second = attempt(wrong)

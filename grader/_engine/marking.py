@@ -101,12 +101,14 @@ class Marker:
 
     def _kit_notes(self) -> Iterator[str]:
         checks = (check for exercise in self._exercises for check in exercise.checks)
-        failing = any(c.function and c.status not in ("passed", "missing") for c in checks)
-        if self._assignment.is_kit and failing:
+        failing = {c.function for c in checks if c.status not in ("passed", "missing")}
+        functions = self._assignment.functions if self._assignment.is_kit else []
+        if any(function.name in failing for function in functions):
+            yield _("A kit holds no solutions, so it cannot search for smaller failing inputs.")
+        if any(f.name in failing and self._examiner.wrong_before(f) for f in functions):
             yield _(
-                "A kit holds no solutions, so it cannot give follow-through credit or search for "
-                "smaller failing inputs. If a function fails only because it calls an earlier "
-                "wrong one, your instructor's grading charges that mistake once."
+                "A kit cannot give follow-through credit. If a function fails only because it "
+                "calls an earlier wrong one, your instructor's grading charges that mistake once."
             )
 
 

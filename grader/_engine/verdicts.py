@@ -168,7 +168,8 @@ class _Judge:
         )
 
     def _evidence(self, run: CheckRun, trial: Trial) -> Evidence:
-        return evidence_of(trial, self._attempt.caller.name, run.check.id.partition(".")[0])
+        exercise = run.check.id.partition(".")[0] if self._source else None
+        return evidence_of(trial, self._attempt.caller.name, exercise)
 
     def _figures(self, run: CheckRun) -> Figures | None:
         if not (self._bench.figures and self._function.draws):

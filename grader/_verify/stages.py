@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from grader._result import CheckResult
 from grader._verify import mutations
 from grader._verify.in_process import is_caught, losses
 
+_TYPO = re.compile(r"\b(NameError|ImportError|ModuleNotFoundError|AttributeError: module)\b")
 CAUGHT_SHARE = 0.9  # not all, since some mutants compute the same as the reference
 
 
@@ -59,7 +61,7 @@ def solutions_earn_everything(grader: Grader, seeds: Sequence[int]) -> Finding:
                     )
                     problems.setdefault((file, check.function or check.id), problem)
     summary = _(
-        "Full marks for the reference and the correct styles: {good} of {count}, on {seeds} seeds.",
+        "Full marks for the reference and the correct styles: {good} of {count} (seeds: {seeds}).",
         good=1 + len(styles) - len({file for file, _function in problems}),
         count=1 + len(styles),
         seeds=len(seeds),
@@ -94,7 +96,7 @@ def mistakes_are_named(assignment: Assignment, seeds: Sequence[int]) -> Finding:
                     problem=problem,
                 )
     summary = _(
-        "Known mistakes that are caught and named: {good} of {count}, on {seeds} seeds.",
+        "Known mistakes that are caught and named: {good} of {count} (seeds: {seeds}).",
         good=len(assignment.mistakes) - len(problems),
         count=len(assignment.mistakes),
         seeds=len(seeds),
@@ -142,6 +144,8 @@ def _naming_problem(mistake: Mistake, lost: list[CheckResult]) -> str | None:
     names = {check.mistake for check in lost if check.mistake}
     if not lost:
         return _("earns full marks. Add a check or a case that shows it.")
+    for error in (c.message for c in lost if c.status == "error" and _TYPO.search(c.message)):
+        return _("seems to have a slip of its own: {error}", error=error)
     if others := names - {mistake.id}:
         return _("is named `{other}`. Add a case that tells the two apart.", other=min(others))
     if not names:

@@ -1,0 +1,97 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.engine.solutions import FULL, MOMENTS, write
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+WRONG = "def design(X, shift):\n    return X"
+
+
+def test_full_marks_exit_0_and_leave_no_litter(run_grade, tmp_path):
+    file = Path(shutil.copy(EXAMPLES / "logistic.ipynb", tmp_path))
+    before = file.read_bytes()
+    finished = run_grade(file.name, "--json", "-", cwd=tmp_path)
+    report = json.loads(finished.stdout)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    assert (report["assignment"], report["score"], report["max_score"]) == ("logistic", 100, 100)
+    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], before)
+
+
+def test_lost_points_exit_1_and_every_report_is_written(run_grade, tmp_path):
+    reports = ["--json", tmp_path / "new/r.json", "--html", tmp_path / "r.html"]
+    finished = run_grade(write(tmp_path, WRONG), "--assignment", MOMENTS, *reports)
+    assert finished.returncode == 1
+    assert f"{FULL - 4} / {FULL}" in finished.stdout
+    assert json.loads((tmp_path / "new/r.json").read_text())["score"] == FULL - 4
+    assert "The three columns" in (tmp_path / "r.html").read_text()
+
+
+def test_the_locale_picks_the_language(run_grade):
+    arguments = EXAMPLES / "flawed.ipynb", "--only", "sigmoid", "--json", "-"
+    report = json.loads(run_grade(*arguments, env={"LANGUAGE": "zh_CN"}).stdout)
+    check = report["exercises"][0]["checks"][0]
+    assert not any(check[field].isascii() for field in ("title", "message", "hint"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["absent.ipynb"], "absent.ipynb"),
+        (["answers.py"], "kernels, logistic"),
+        (["answers.py", "--assignment", "algebra"], "kernels, logistic"),
+        (["answers.py", "--assignment", "logistic", "--only", "tanh"], "sigmoid, sigmoid-proof"),
+        (["answers.py", "--lang", "fr"], "en or zh"),
+        (["answers.py", "--html", "answers.py"], "cannot be written over"),
+        (["page.ipynb"], "page.ipynb"),
+        (["marked.py"], "assignment hw3"),
+    ],
+)
+def test_bad_input_gets_one_sentence(run_grade, tmp_path, arguments, words):
+    before = write(tmp_path).read_text()
+    (tmp_path / "page.ipynb").write_text("<!doctype html><html></html>")
+    (tmp_path / "marked.py").write_text("# propgrade: hw3\ndef sigmoid(z):\n    return z")
+    finished = run_grade(*arguments, cwd=tmp_path)
+    assert (finished.returncode, finished.stdout, finished.stderr.count("\n")) == (2, "", 1)
+    assert words in finished.stderr
+    assert (tmp_path / "answers.py").read_text() == before
+
+
+def test_help_imports_neither_numpy_nor_jupyter(run_grade):
+    finished = run_grade("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split("|")[-1].strip() for line in finished.stderr.splitlines()}
+    assert "batch" in finished.stdout
+    assert "typer" in imported
+    assert not imported & {"numpy", "nbclient", "nbformat", "jupyter_client", "hypothesis"}
+
+
+def test_watch_regrades_on_each_save_and_survives_a_bad_one(tmp_path):
+    file = write(tmp_path, WRONG)
+    command = [sys.executable, "-u", "-m", "grader", file, "--assignment", MOMENTS, "--watch"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+
+    def save(text):
+        (tmp_path / "draft").write_text(text)
+        os.replace(tmp_path / "draft", file)  # noqa: PTH105 (as editors do)
+
+    def next_report():
+        return "".join(iter(lambda: (x := watcher.stdout.readline()) * ("Watching" not in x), ""))
+
+    with subprocess.Popen(command, **pipes) as watcher:
+        try:
+            assert f"{FULL - 4} / {FULL}" in next_report()
+            save('{"cells": [')
+            assert "answers.py" in next_report()
+            save((MOMENTS / "reference.py").read_text())
+            report = next_report()
+        finally:
+            watcher.send_signal(signal.SIGINT)
+    assert f"{FULL} / {FULL}" in report
+    assert "The three columns" in report  # what changed
+    assert watcher.returncode == 0

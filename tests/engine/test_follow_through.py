@@ -1,0 +1,68 @@
+import pytest
+
+from tests.engine.solutions import FULL, lost
+
+BROKEN = {
+    "wrong": "def normalise(v):\n    return v / 7",
+    "raising": "def normalise(v):\n    return v.missing",
+    "missing": "del normalise",
+    "stub": "def normalise(v):\n    raise NotImplementedError",
+    "endless": "def normalise(v):\n    while True:\n        v = v + 1",
+    "crashing": "import os\ndef normalise(v):\n    os._exit(0)",
+    "forbidden": "import statistics\nright = normalise\n"
+    "def normalise(v):\n    statistics.mean([1])\n    return right(v)",
+}
+
+
+@pytest.mark.parametrize("kind", BROKEN)
+def test_one_mistake_is_charged_once(grade, kind):
+    result = grade(BROKEN[kind])
+    assert list(lost(result)) == ["scale.values"]
+    assert {check.stand_ins for check in result.exercises[1].checks} == {("normalise",)}
+
+
+def test_one_exercise_alone_gets_the_same_credit(grade):
+    result = grade(BROKEN["wrong"], only=["weigh"])
+    assert (result.score, result.max_score) == (4, 4)
+
+
+def test_a_second_mistake_is_still_charged_and_named(grade):
+    swapped = "def moments(X, shift):\n    return X.mean() + shift, X.mean(0)\n"
+    negated = "def summary(X, shift):\n    m, s = moments(X, shift)\n    return np.mean(m**2) - s"
+    assert lost(grade(swapped + negated))["total.variance"].mistake == "opposite-sign"
+
+
+def test_a_function_that_makes_up_for_an_earlier_one_keeps_its_points(grade):
+    swapped = "right = moments\ndef moments(X, shift):\n    return right(X, shift)[::-1]\n"
+    adapted = "def summary(X, shift):\n    s, m = moments(X, shift)\n    return s - np.mean(m**2)"
+    assert grade(swapped + adapted).score == FULL - 4
+
+
+def test_two_answers_cannot_vouch_for_each_other(grade):
+    result = grade("def normalise(v):\n    return shares(np.log(v))", only=["scale"])
+    assert result.score == 0
+
+
+@pytest.mark.parametrize("argument", ["z", "z - 1", "list(z)"])
+@pytest.mark.parametrize("naive", ["", "def naive_softmax(z):\n    return z\n"])
+def test_handing_the_job_to_a_stand_in_earns_nothing(grader_for, tmp_path, argument, naive):
+    file = tmp_path / "lazy.py"
+    file.write_text(f"{naive}def stable_softmax(z):\n    return naive_softmax({argument}) * 1")
+    assert grader_for("logistic").grade(file, only=["softmax"]).score == 0
+
+
+def test_an_endless_helper_costs_only_its_callers(grade):
+    helper = "def helper(x):\n    while True:\n        pass\n"
+    callers = "def shares(v):\n    return helper(v)\ndef design(X, shift):\n    return helper(X)"
+    failures = lost(grade(helper + callers)).values()
+    assert {(c.function, c.status) for c in failures} == {
+        ("shares", "timeout"),
+        ("design", "timeout"),
+    }
+
+
+def test_a_slow_answer_keeps_its_time_after_another_hangs(grade):
+    slow = "import time\nright, delays = design, [0.7, 0.7]\n"
+    slow += "def design(X, shift):\n    time.sleep(delays.pop() if delays else 0)\n"
+    slow += "    return right(X, shift)\n"
+    assert list(lost(grade(slow + BROKEN["endless"]))) == ["scale.values"]

@@ -1,0 +1,56 @@
+import ast
+
+from grader._verify.mutations import mutants
+from tests.engine.solutions import CORRECT, MOMENTS, copy_assignment
+
+COLUMNS = "expect.close(student(X, shift), oracle.design(X, shift=shift))"
+
+
+def test_a_sound_assignment_passes(run_grade):
+    finished = run_grade("verify", MOMENTS, "--seeds", "2")
+    assert (finished.returncode, finished.stdout.count("✓")) == (0, 4)
+
+
+def test_a_weakened_check_is_found_out(run_grade, tmp_path):
+    weak = "expect.that(student(X, shift).shape == (len(X), 3), 'Wrong shape.')"
+    finished = run_grade(
+        "verify", copy_assignment(tmp_path, "checks.py", COLUMNS, weak), "--seeds=1"
+    )
+    assert finished.returncode == 1
+    assert "`shifted-throughout` of `design` earns full marks" in finished.stdout
+    assert "+ return np.column_stack([X[:, 0] - shift, X[:, 1]" in finished.stdout
+
+
+def test_a_check_that_is_too_strict_is_found_out(run_grade, tmp_path):
+    folder = copy_assignment(
+        tmp_path, "checks.py", "oracle.normalise(v))", "oracle.normalise(v), atol=0, rtol=0)"
+    )
+    (folder / "styles").mkdir()
+    (folder / "styles/guarded.py").write_text(
+        CORRECT.replace("return v / np", "return (v + 1e-12) / np")
+    )
+    finished = run_grade("verify", folder, "--seeds=1", "--no-mutants")
+    assert finished.returncode == 1
+    assert "guarded.py loses points in scale.values" in finished.stdout
+
+
+def test_no_mutant_loops_for_ever():
+    source = "def f(n):\n    while n > 0:\n        n -= 1\n    return n"
+    ended = []
+    for mutant in mutants(source, {"f"}):
+        namespace = {}
+        exec(compile(mutant.module, "<mutant>", "exec"), namespace)
+        try:
+            ended.append(namespace["f"](3))
+        except StopIteration:
+            ended.append("out of fuel")
+    assert {"out of fuel", -1, 3} <= set(ended)
+
+
+def test_an_exempt_line_and_other_functions_are_left_alone():
+    source = (
+        "def f(x):\n    x = x + 1  # pragma: no mutate\n    return -x\ndef g(x):\n    return -x"
+    )
+    (mutant,) = mutants(source, {"f"})
+    assert mutant.diff == "- return -x\n+ return x"
+    assert ast.unparse(mutant.module).endswith("return -x")
