@@ -5,10 +5,12 @@ import re
 from typing import Any
 
 from grader._authoring.assignment import Assignment
+from grader._authoring.blame import fault_at
 from grader._authoring.exercise import DerivationCheck, Exercise, Function
+from grader._errors import UsageError
 from grader._i18n import _, speaking
 
-_SECTION = re.compile(r"^[ \t]*<!--\s*exercise:\s*([\w-]+)\s*-->[ \t]*$", re.MULTILINE)
+_SECTION = re.compile(r"(?im)^[ \t]*<!--\s*exercise\s*[:：]\s*([\w-]+)\s*-->")
 # Outside backticks, a marker in the handout would make the handout's own text an answer.
 _ANSWER_MARKER = re.compile(r"(?<!`)<!--\s*answer\s*:[^>]*-->", re.IGNORECASE)
 
@@ -57,8 +59,14 @@ def _handout(assignment: Assignment, language: str) -> tuple[str, dict[str, str]
     """The introduction and each exercise's section; a title stands in for any that is absent."""
     text = _ANSWER_MARKER.sub("", assignment.handout(language))
     introduction, *rest = (part.strip() for part in _SECTION.split(text))
-    written = dict(zip(rest[::2], rest[1::2], strict=True))
-    sections = {e.id: written.get(e.id) or f"## {_(e.title)}" for e in assignment.exercises}
+    written: dict[Exercise, list[str]] = {exercise: [] for exercise in assignment.exercises}
+    for name, section in zip(rest[::2], rest[1::2], strict=True):
+        try:
+            written[assignment.select([name])[0]].append(section)
+        except UsageError as error:
+            file = assignment.files.get(f"handout.{language}.md") or assignment.files["handout.md"]
+            raise fault_at(str(file), str(error)) from None
+    sections = {e.id: "\n\n".join(parts) or f"## {_(e.title)}" for e, parts in written.items()}
     return introduction or f"# {_(assignment.title)}", sections
 
 

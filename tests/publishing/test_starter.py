@@ -5,6 +5,7 @@ import pytest
 
 from grader._authoring.assignment import load_assignment
 from grader._engine.choice import choose_assignment
+from grader._errors import AssignmentError
 from grader._publishing.starter import starter_module, starter_notebook
 from grader._report.terminal import to_text
 from grader._submission.reading import read_submission
@@ -53,3 +54,15 @@ def test_titles_stand_in_for_a_handout_without_sections(template, tmp_path):
     module = starter_module(load_assignment(folder), "en")
     assert "# See the lecture notes." in module
     assert module.index("# ## Distances between points") < module.index("def distances(A, B):")
+
+
+def test_no_section_of_a_handout_is_lost(template, tmp_path):
+    folder = shutil.copytree(template, tmp_path / "marked")
+    handout = "<!--Exercise : SCALING--> First.\n<!-- exercise: scaling -->\nSecond."
+    (folder / "handout.md").write_text(handout)
+    assert "# First.\n#\n# Second.\n\n\ndef standardise" in starter_module(
+        load_assignment(folder), "en"
+    )
+    (folder / "handout.md").write_text(handout.replace("SCALING", "scalling"))
+    with pytest.raises(AssignmentError, match=r"handout\.md.*no exercise scalling"):
+        starter_module(load_assignment(folder), "en")

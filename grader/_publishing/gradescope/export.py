@@ -59,9 +59,8 @@ def _script(name: str, settings: Settings) -> bytes:
 
 
 def _requirements(assignment: Assignment) -> bytes:
-    """Libraries beyond propgrade's own. Many students reach for pandas unasked."""
     own = assignment.folder / "requirements.txt"
-    return own.read_bytes() if own.is_file() else b"pandas\n"
+    return own.read_bytes() if own.is_file() else b""
 
 
 def _entry(name: str) -> ZipInfo:

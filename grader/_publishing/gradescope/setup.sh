@@ -20,8 +20,9 @@ python3 -m pip install --no-cache-dir --target "$tools" uv
 # The base image's own Python is too old. uv downloads this version unless the image has it.
 "$tools/bin/uv" venv --no-project --clear --python @PYTHON@ "$runtime/venv"
 cd "$root/source"
+# propgrade does not need pandas, but many students reach for it.
 "$tools/bin/uv" pip install --python "$runtime/venv" --compile-bytecode \
-  --requirements requirements.txt propgrade-*.whl
+  --requirements requirements.txt propgrade-*.whl pandas
 
 # Draws the cases and grades the starter, so that a broken image fails here, not on a student.
 "$runtime/venv/bin/python" -P -m grader._publishing.gradescope.autograder prepare "$root"
