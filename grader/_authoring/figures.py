@@ -88,7 +88,7 @@ def _unbroken(curve: Points) -> list[Points]:
 
 def _strung_along(dots: Points, path: Points, within: float) -> bool:
     """Do the dots follow the path, as far as it goes? A cloud that only covers it does not."""
-    low, high = path.min(axis=0) - within, path.max(axis=0) + within
+    low, high = path.min(axis=0) - within / 2, path.max(axis=0) + within / 2
     nearby = dots[((low <= dots) & (dots <= high)).all(axis=1)]
     sample = nearby[:: len(nearby) // 200 + 1]
     return len(sample) >= 5 and bool(np.all(_distances(sample, path[:-1], path[1:]) <= within))
