@@ -14,7 +14,8 @@ class Derivation:
     `start` to `goal`; give several of each if more than one form will do.
 
     `work` lists the routes that count as real work. A route is a product, or a tuple of products,
-    that must appear on the way, in any spelling and with any other factors beside it.
+    that must appear on the way, in any spelling and with any other factors beside it. A
+    derivative or a number in it must be written as such.
 
     `also` lists other letters for a name, separated by spaces: `{"g": "σ s"}`.
 

@@ -1,11 +1,12 @@
 """Limits on an answer. They count things and never time them, so a verdict is repeatable."""
 
 LONGEST_ANSWER = 20_000  # characters
+MOST_SIDES = 400  # formulas, in all chains together
 LONGEST_SIDE = 400  # tokens
-DEEPEST_NESTING = 20  # brackets
+DEEPEST_NESTING = 20  # brackets, fractions and operators
 DEEPEST_EXPRESSION = 80  # operations, counted through every definition
 MOST_READINGS = 48  # of one side
-MOST_STEPS = 600_000  # of reading and arithmetic, for one answer
+MOST_STEPS = 400_000  # of reading and arithmetic, for one answer
 
 
 class Unclear(Exception):

@@ -38,8 +38,8 @@ def review(reason: str) -> Verdict:
 
 def unclear(sides: Sequence[Side]) -> Verdict:
     reason = _(
-        "The checker cannot tell what this means: `{quote}`. Check its brackets and subscripts, and "
-        "define any letter of your own, as in `u = 1 + x`.",
+        "The checker cannot tell what this means: `{quote}`. Check its brackets and subscripts, "
+        "and define any letter of your own, as in `u = 1 + x`.",
         quote=" = ".join(map(quoted, sides)),
     )
     return review(reason)

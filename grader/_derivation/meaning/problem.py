@@ -1,10 +1,11 @@
 """Compiles an instructor's declaration, and says what is wrong with a bad one."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from grader._derivation.declaration import Derivation
-from grader._derivation.limits import Budget, Unclear
+from grader._derivation.limits import Budget, TooMuchWork, Unclear
 from grader._derivation.meaning.expressions import Node, Quantity
 from grader._derivation.meaning.reading import readings
 from grader._derivation.meaning.vocabulary import Vocabulary, head_of
@@ -110,12 +111,14 @@ def _declared(letter: str, vocabulary: Vocabulary) -> Quantity:
 
 
 def _tree(text: str, vocabulary: Vocabulary) -> Sum:
-    chains = find_chains(text, vocabulary.meanings, vocabulary.axes)
-    if len(chains) == 1 and len(chains[0].sides) == 1 and not chains[0].words_after:
-        try:
+    with suppress(Unclear, TooMuchWork):
+        chains = find_chains(text, vocabulary.meanings, vocabulary.axes)
+        if (
+            len(chains) == 1
+            and len(chains[0].sides) == 1
+            and not (chains[0].lead_in or chains[0].words_after)
+        ):
             return parse(chains[0].sides[0].tokens)
-        except Unclear:
-            pass
     raise ValueError(_unreadable(text))
 
 

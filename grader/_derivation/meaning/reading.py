@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader._derivation.limits import Budget, Unclear
+from grader._derivation.limits import DEEPEST_NESTING, Budget, Unclear
 from grader._derivation.meaning import indices, rewriting
 from grader._derivation.meaning.expressions import (
     Node,
@@ -41,6 +41,7 @@ class _Reader:
     def __init__(self, vocabulary: Vocabulary, forks: Forks, budget: Budget) -> None:
         self.vocabulary, self.axes, self.budget = vocabulary, vocabulary.axes, budget
         self.choose, self.pick = forks.choose, forks.pick
+        self.depth = 0
         self.letters: set[tuple[str, Quantity]] = set()
 
     def side(self, terms: Sum) -> Node:
@@ -96,10 +97,12 @@ class _Reader:
 
     def operand(self, queue: Queue) -> Node:
         self.budget.spend(10)
-        if not queue:
+        if not queue or self.depth > DEEPEST_NESTING:
             raise Unclear
         factor = queue.popleft()
+        self.depth += 1
         node = self.scripted(self.atom(factor, queue), factor)
+        self.depth -= 1
         return negated(node) if factor.negated else node
 
     def atom(self, factor: Factor, queue: Queue) -> Node:
@@ -130,9 +133,9 @@ class _Reader:
 
     def scripted(self, node: Node, factor: Factor) -> Node:
         if factor.kind not in ("NAME", "FUNCTION"):
-            if factor.index:
+            if factor.subscript:
                 axes = [axis for axis in self.axes if axis in node.omitted()]
-                letters = self.vocabulary.index_letters(factor.index)
+                letters = self.vocabulary.index_letters(factor.subscript)
                 node = Node(
                     "pick", node, indices=indices.assigned(letters, axes, self.choose).items()
                 )
@@ -167,7 +170,7 @@ class _Reader:
         return Node("derivative", body, variable)
 
     def function(self, factor: Factor, queue: Queue) -> Node:
-        if not queue or factor.index not in ("", "e") or factor.primes:
+        if not queue or factor.subscript not in ("", "e") or factor.primes:
             raise Unclear
         bracket = queue[0]
         if bracket.kind != "GROUP" or (bracket.exponent and self.choose(bracket, 2)):
@@ -187,14 +190,14 @@ class _Reader:
 
     def named(self, factor: Factor, queue: Queue) -> Node:
         vocabulary, letter = self.vocabulary, factor.text
-        letters = vocabulary.index_letters(factor.index)
+        letters = vocabulary.index_letters(factor.subscript)
         if vocabulary.key(factor) != letter and vocabulary.key(factor) in vocabulary.meanings:
             letter, letters = vocabulary.key(factor), letters[1:]
         if letter in vocabulary.phrases:
             return self.pick(letter, vocabulary.phrases[letter])
         if (
             letter == "e"
-            and not factor.index
+            and not factor.subscript
             and (factor.exponent or "e" not in vocabulary.meanings)
         ):
             return number(math.e)

@@ -17,10 +17,10 @@ def with_derivatives(factors: Sequence[Factor], choose: Choose) -> Iterator[Fact
         if factor.kind == "FRAC" and all(_starts_with_d(part) for part in factor.parts):
             top, variable = map(_without_d, factor.parts)
             yield factor._replace(kind="BY", parts=(variable, top))
-        elif factor.kind == "NABLA" or (factor.kind == "D" and factor.index):
-            letter, index = factor.index[:1], factor.index[1:].strip("_")
-            variable = alone(Factor("NAME", letter, index=index)) if letter else ()
-            yield factor._replace(kind="BY", parts=(variable, ()), index="")
+        elif factor.kind == "NABLA" or (factor.kind == "D" and factor.subscript):
+            letter, index = factor.subscript[:1], factor.subscript[1:].strip("_")
+            variable = alone(Factor("NAME", letter, subscript=index)) if letter else ()
+            yield factor._replace(kind="BY", parts=(variable, ()), subscript="")
         elif factor.kind == "D":
             yield factor._replace(kind="BY", parts=_typed_derivative(queue, choose))
         else:
@@ -58,7 +58,7 @@ def _unbracketed(factor: Factor) -> Sequence[Factor]:
         return [factor]
     inner = factor.parts[0][0].factors
     kinds = [part.kind for part in inner]
-    is_half = kinds[0] == "D" and kinds.count("D") == 1 and not inner[0].index
+    is_half = kinds[0] == "D" and kinds.count("D") == 1 and not inner[0].subscript
     is_operator = kinds == ["D", "D", "NAME"] or (
         kinds == ["FRAC"] and (only_factor(inner[0].parts[0]) or factor).kind == "D"
     )
@@ -74,7 +74,7 @@ def with_reach(terms: Sum, choose: Choose) -> Sum:
             is_open = factor.kind == "SUM" or (factor.kind == "BY" and not factor.parts[1])
             operand = factors[after:]
             is_closed = len(operand) == 1 and operand[0].kind == "GROUP"
-            later = [part.index for term in terms[place + 1 :] for part in _within(term)]
+            later = [part.subscript for term in terms[place + 1 :] for part in _within(term)]
             letter = factor.text.partition(":")[0] or "i"
             is_likely = factor.kind == "SUM" and any(letter in index for index in later)
             if not is_open or is_closed:
@@ -116,12 +116,12 @@ def _within(term: Term) -> Iterator[Factor]:
 
 
 def _is_first(term: Term) -> bool:
-    return sum("1" in factor.index for factor in term.factors) > 1
+    return sum("1" in factor.subscript for factor in term.factors) > 1
 
 
 def _shape(term: Term) -> Hashable:
     """The term without its subscripts."""
     return term.negated, tuple(
-        factor._replace(index="", parts=()) + tuple(tuple(map(_shape, p)) for p in factor.parts)
+        factor._replace(subscript="", parts=()) + tuple(tuple(map(_shape, p)) for p in factor.parts)
         for factor in term.factors
     )

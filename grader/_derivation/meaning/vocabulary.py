@@ -42,12 +42,12 @@ class Vocabulary:
     def uses(
         self, letter: str, indices: Sequence[str], factor: Factor, bracket: Factor | None
     ) -> list[tuple[str, Quantity]]:
-        """A name before a bracket is called, or mentioned with what it depends on, or multiplied."""
+        """A name before a bracket is called, multiplied, or shown with what it depends on."""
         meanings = [
             quantity
             for quantity in self.lookup(letter)
             if quantity.is_guess or len(indices) <= len(quantity.axes)
-            if quantity.body or indices or not factor.index  # y_true is not surely y
+            if quantity.body or indices or not factor.subscript  # y_true is not surely y
         ]
         alone = [("alone", quantity) for quantity in meanings]
         if not bracket:
@@ -74,8 +74,8 @@ class Vocabulary:
 
     def key(self, factor: Factor) -> str:
         """What a definition of this name is filed under: L_1 and L_2 are names of their own."""
-        is_numbered = factor.index[:1].isdigit()
-        return f"{factor.text}_{factor.index[0]}" if is_numbered else factor.text
+        is_numbered = factor.subscript[:1].isdigit()
+        return f"{factor.text}_{factor.subscript[0]}" if is_numbered else factor.text
 
     def define(self, head: Sequence[Factor], body: Node) -> Quantity:
         axes = tuple(axis for axis in self.axes if any(axis == free for free, _letter in body.free))

@@ -109,9 +109,9 @@ class Argument:
         # "So ∂L/∂w = (f - y) x" will do if the results on the side multiply out to that.
         pieces = [_value(t) for t in self.threads if self._derived[t] and t not in self.main]
         for goal in self._problem.goals:
-            plain = [p.values for p in self._forms.parts(goal) if p.node.quantity]
+            plain = [p.values for p in self._forms.products.parts(goal) if p.node.quantity]
             distinct = list(dict.fromkeys(pieces + plain))[-_MOST_PIECES:]
-            target = product(part.values for part in self._forms.parts(goal))
+            target = product(part.values for part in self._forms.products.parts(goal))
             for size in range(1, 5):
                 if any(
                     proportional(product(some), target) for some in combinations(distinct, size)

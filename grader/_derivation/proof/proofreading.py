@@ -106,7 +106,7 @@ class Proofreader:
         if meaning.body and meaning not in self.vocabulary.variables:
             return False
         is_update = value[0].text == letter and any(token.kind == "MINUS" for token in value[:4])
-        if head[0].index == "0" or (is_update and meaning in self.vocabulary.variables):
+        if head[0].subscript == "0" or (is_update and meaning in self.vocabulary.variables):
             return True
         step = self._candidates(chain.sides[1:])[0].first()
         is_own_letter = meaning.name == letter or meaning in self.vocabulary.variables
@@ -159,7 +159,7 @@ class Proofreader:
 
     def _is_new(self, head: Sequence[Factor]) -> bool:
         key = self.vocabulary.key(head[0])
-        is_reserved = key in self.vocabulary.phrases or (key == "e" and not head[0].index)
+        is_reserved = key in self.vocabulary.phrases or (key == "e" and not head[0].subscript)
         return not is_reserved and not self.vocabulary.meanings.get(key)
 
     def _may_redefine(self, letter: str, thread: Thread) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from grader._derivation.limits import MOST_SIDES, TooMuchWork
 from grader._derivation.text import notation
 from grader._derivation.text.layout import OPERATORS, laid_out
 from grader._derivation.text.tokens import Token, tokenise
@@ -37,6 +38,8 @@ def find_chains(text: str, names: Collection[str], indices: Collection[str]) -> 
             runs[-1] = list(run)
         else:
             runs += [list(run), []]
+    if len(runs) // 2 + sum(token.kind == "EQUALS" for token in tokens) > MOST_SIDES:
+        raise TooMuchWork
     chains = []
     line_has_chain = False
     for place in range(1, len(runs), 2):

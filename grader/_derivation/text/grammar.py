@@ -32,7 +32,7 @@ class Factor(NamedTuple):
     parts: tuple["Sum", ...] = ()
     joint: str = ""  # "*", "@", "/", or nothing for juxtaposition
     negated: bool = False
-    index: str = ""
+    subscript: str = ""
     primes: int = 0
     transposed: bool = False
     exponent: "Sum | None" = None
@@ -114,10 +114,10 @@ class _Build(lark.Transformer[lark.Token, Sum]):
                 factor = factor._replace(exponent=script)
             elif script.type == "INDEX" and factor.text == "e" and factor.exponent:  # e^-z_i
                 negated, (raised,) = factor.exponent[0]
-                indexed = raised._replace(index=str(script))
+                indexed = raised._replace(subscript=str(script))
                 factor = factor._replace(exponent=(Term(negated, (indexed,)),))
             elif script.type == "INDEX":
-                factor = factor._replace(index=f"{factor.index} {script}".strip())
+                factor = factor._replace(subscript=f"{factor.subscript} {script}".strip())
             elif script.type == "TRANSPOSE":
                 factor = factor._replace(transposed=True)
             elif factor.exponent:

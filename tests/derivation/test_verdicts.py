@@ -1,0 +1,70 @@
+import math
+import re
+
+import pytest
+
+from grader._authoring.assignment import load_assignment
+from grader._derivation.judge import judge
+from grader._i18n import speaking
+from grader._publishing.starter import _answer_cell
+from tests.derivation.proofs import END, GRADIENT, SIGMOID, SIGMOID_PROOF, WORK
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_starter_cell_is_missing_until_it_is_filled_in(language):
+    (check,) = next(e for e in load_assignment("logistic").exercises if "proof" in e.id)._checks
+    with speaking(language):
+        cell = _answer_cell(check)
+    assert judge(SIGMOID, cell).status == "missing"
+    assert judge(SIGMOID, cell + SIGMOID_PROOF).status == "passed"
+
+
+@pytest.mark.parametrize("text", ["", "\n", "$$\n$$", "<!-- g'(z) = 1 -->"])
+def test_nothing_written(text):
+    verdict = judge(SIGMOID, text)
+    assert (verdict.status, verdict.credit) == ("missing", 0)
+
+
+def test_the_first_false_link_is_quoted_as_written_with_values_that_show_it():
+    verdict = judge(SIGMOID, "g′(z) = e⁻ᶻ/(1+e⁻ᶻ)² = g(z)² = 7")
+    assert "`e⁻ᶻ/(1+e⁻ᶻ)² = g(z)²`" in verdict.message
+    shown = re.search(r"z = (\S+), the left side is (\S+) and .* is (\S+)\.$", verdict.message)
+    z, left, right = map(float, shown.groups())
+    g = 1 / (1 + math.exp(-z))
+    assert (left, right) == pytest.approx((g * (1 - g), g**2), rel=1e-3)
+
+
+def test_a_false_sum_comes_with_the_numbers_to_redo_it():
+    message = judge(GRADIENT, "∂J/∂w_j = Σ_i (f_i - y_i) x_ij").message
+    f, y, x = (map(float, re.search(rf"{n} = \[(.*?)\]", message)[1].split(",")) for n in "fyx")
+    total = sum((a - b) * c for a, b, c in zip(f, y, x, strict=True))
+    assert float(message.split()[-1].rstrip(".")) == pytest.approx(total, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "credit"),
+    [
+        (SIGMOID_PROOF, 1),
+        (WORK, 0.5),
+        (WORK + " = g(z)", 0.5),
+        ("g'(z) = e^-z/(1+e^-z)" + END, 0),
+        ("g'(z)" + END, 0),
+        (WORK + " = ?!(" + END, 0),
+    ],
+)
+def test_half_the_credit_is_for_differentiating(text, credit):
+    assert judge(SIGMOID, text).credit == credit
+
+
+def test_chinese():
+    with speaking("zh"):
+        message = judge(SIGMOID, "g'(z) = -g(z)(1-g(z))").message
+    assert "不成立" in message
+    assert "`g'(z) = -g(z)(1-g(z))`" in message
+
+
+def test_through_the_engine(grader_for, tmp_path):
+    module = tmp_path / "answers.py"
+    module.write_text(f'sigmoid_proof = "{SIGMOID_PROOF}"\ngradient_proof = "dJ/dw = ("\n')
+    result = grader_for("logistic").grade(module, only=["sigmoid-proof", "gradient-proof"])
+    assert [(c.status, c.score) for c in result.checks()] == [("passed", 10), ("review", 0)]
