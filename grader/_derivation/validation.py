@@ -2,8 +2,9 @@
 
 from grader._derivation.declaration import Derivation
 from grader._derivation.limits import Budget
-from grader._derivation.meaning.evaluation import Evaluator, equal, is_defined
+from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.problem import compiled
+from grader._derivation.meaning.values import equal, is_defined
 from grader._derivation.proof.forms import Forms
 from grader._i18n import _
 
@@ -23,10 +24,11 @@ def validate(derivation: Derivation) -> None:
             )
         if not any(equal(evaluate(start), evaluate(goal)) for goal in problem.goals):
             raise ValueError(_("The start {text!r} equals no goal.", text=text))
+    forms = Forms(problem, evaluate)
     for text, goal in zip(derivation._goals, problem.goals, strict=True):
         if not any(equal(evaluate(start), evaluate(goal)) for start in problem.starts):
             raise ValueError(_("The goal {text!r} equals no start.", text=text))
-        if Forms(problem, evaluate).shows_work([goal, *problem.starts]):
+        if forms.shows_work([goal, *problem.starts]):
             message = _(
                 "The goal {text!r} itself satisfies a route of work, so restating it would pass.",
                 text=text,

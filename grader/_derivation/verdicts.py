@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grader._derivation.meaning.evaluation import Evaluator, close, equal
+from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.expressions import Node, Quantity
+from grader._derivation.meaning.values import close, equal
 from grader._derivation.proof.findings import FalseLink
 from grader._derivation.text.chains import Side
 from grader._i18n import _

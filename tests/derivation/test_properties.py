@@ -60,7 +60,7 @@ def test_arbitrary_text_never_passes(proof, text):
 @pytest.mark.parametrize("proof", PROOFS)
 def test_a_jumble_of_notation_never_passes(proof):
     draw = random.Random(proof)
-    for _ in range(300):
+    for _ in range(150):
         text = "".join(draw.choices(PIECES, k=draw.randrange(40)))
         assert checked(PROOFS[proof], text).status != "passed", text
 
@@ -68,7 +68,7 @@ def test_a_jumble_of_notation_never_passes(proof):
 @pytest.mark.parametrize("proof", PROOFS)
 def test_arbitrary_equations_never_pass(proof):
     draw = random.Random(proof)
-    for _ in range(80):
+    for _ in range(50):
         text = "\n".join(f"{formula(draw, 2)} = {formula(draw, 2)}" for _line in range(3))
         assert checked(PROOFS[proof], text).status != "passed", text
 

@@ -2,20 +2,19 @@
 
 import math
 import random
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from grader._derivation.limits import Budget
 from grader._derivation.meaning.expressions import Index, Node, Quantity, name
+from grader._derivation.meaning.values import POINTS, Values
 from grader._derivation.text.notation import FUNCTIONS
 
-Values = tuple[float, ...]  # one for each point; nan where the expression is undefined
 Cell = tuple[Quantity, tuple[int, ...]]
 Positions = Mapping[Index, int]
 
-POINTS = 5
 _STEP = 1e-4
-_TOLERANCE = 1e-5  # far above the error of a difference, and far below that of any slip
 _ANY_LETTER = "*"
 
 
@@ -29,8 +28,8 @@ class Point:
     fixed: Mapping[Quantity, float]  # arguments of functions, and assumptions
     absent: Collection[Quantity]  # symbols that are zero
     moved: Mapping[Cell, float] = field(default_factory=dict)
-    known: dict[Cell, float] = field(default_factory=dict)
-    drawn: dict[Cell, float] = field(default_factory=dict)
+    known: dict[Cell, float] = field(default_factory=dict, init=False)
+    neighbours: dict[Cell, list["Point"]] = field(default_factory=dict, init=False)
 
     def length(self, axis: str) -> int:
         """Lengths vary, and differ between axes, so that 1/m equals nothing else."""
@@ -52,13 +51,13 @@ class Point:
                 return node.number
             case "name":
                 assert node.quantity
-                return self._cell((node.quantity, tuple(_find(i, at) for i in node.indices)), at)
+                return self._cell((node.quantity, tuple([_find(i, at) for i in node.indices])))
             case "add":
-                return sum(self._value(child, at) for child in node.children)
+                return sum([self._value(child, at) for child in node.children])
             case "multiply":
-                return math.prod(self._value(child, at) for child in node.children)
+                return math.prod([self._value(child, at) for child in node.children])
             case "power":
-                return math.pow(*(self._value(child, at) for child in node.children))
+                return math.pow(*[self._value(child, at) for child in node.children])
             case "total":
                 places = range(self.length(node.indices[0][0]))
                 each = ({**at, **dict.fromkeys(node.indices, place)} for place in places)
@@ -80,57 +79,52 @@ class Point:
                 return self._derivative(node.children[0], node.children[1], at)
         return FUNCTIONS[node.kind](self._value(node.children[0], at))
 
-    def _cell(self, cell: Cell, at: Positions) -> float:
+    def _cell(self, cell: Cell) -> float:
         quantity, places = cell
         if quantity in self.fixed:
             return self.fixed[quantity]
         if cell not in self.known:
             if quantity.body:
                 own = zip(quantity.axes, places, strict=True)
-                inner = {(axis, _ANY_LETTER): _find((axis, ""), at) for axis in self.axes}
-                inner |= {(axis, _ANY_LETTER): place for axis, place in own}
+                inner = {(axis, _ANY_LETTER): place for axis, place in own}
                 self.known[cell] = self._value(quantity.body, inner)
             elif quantity.counts:
                 self.known[cell] = self.length(quantity.counts)
             else:
-                drawn = 0.0 if quantity in self.absent else self._draw(cell)
-                self.known[cell] = drawn + self.moved.get(cell, 0.0)
+                assert quantity.bounds
+                drawn = _draw(f"{quantity.name}{places}", quantity.bounds, self.number)
+                self.known[cell] = drawn * (quantity not in self.absent) + self.moved.get(cell, 0.0)
         return self.known[cell]
-
-    def _draw(self, cell: Cell) -> float:
-        """Each point has its own band of the range, so that both signs are always tried."""
-        if cell not in self.drawn:
-            quantity, places = cell
-            assert quantity.bounds
-            low, high = quantity.bounds
-            bands = random.Random(f"{quantity.name}{places}").sample(range(POINTS), POINTS)
-            share = random.Random(f"{quantity.name}{places}{self.number}").uniform(0.1, 0.9)
-            self.drawn[cell] = float(
-                f"{low + (high - low) * (bands[self.number] + share) / POINTS:.2g}"
-            )
-        return self.drawn[cell]
 
     def _call(self, node: Node, argument: float, at: Positions) -> float:
         function = node.quantity
         assert function and function.body and function.parameter
         fixed = {**self.fixed, function.parameter: argument}
-        return replace(self, fixed=fixed, known={})._value(function.body, at)
+        return replace(self, fixed=fixed)._value(function.body, at)
 
     def _derivative(self, body: Node, variable: Node, at: Positions) -> float:
         """The ratio of two changes, so the variable may be any expression, such as 1 + e^(-z).
 
         Of the symbols under the variable, the one with most indices moves: it disturbs least else.
         """
-        trace = replace(self, known={})
+        trace = replace(self)
         trace._value(variable, at)
         cells = [cell for cell in trace.known if cell[0].bounds]
         cell = max(cells, key=lambda cell: len(cell[1]))
-        above, below = (
-            replace(self, moved={**self.moved, cell: self.moved.get(cell, 0.0) + step}, known={})
-            for step in (_STEP, -_STEP)
-        )
+        if cell not in self.neighbours:
+            moves = ({cell: self.moved.get(cell, 0.0) + step} for step in (_STEP, -_STEP))
+            self.neighbours[cell] = [replace(self, moved={**self.moved, **move}) for move in moves]
+        above, below = self.neighbours[cell]
         rise = above._value(body, at) - below._value(body, at)
         return rise / (above._value(variable, at) - below._value(variable, at))
+
+
+@lru_cache(maxsize=4096)
+def _draw(label: str, bounds: tuple[float, float], point: int) -> float:
+    """Each point has its own band of the range, so that both signs are always tried."""
+    band = random.Random(label).sample(range(POINTS), POINTS)[point]
+    share = (band + random.Random(f"{label}{point}").uniform(0.1, 0.9)) / POINTS
+    return float(f"{bounds[0] + (bounds[1] - bounds[0]) * share:.2g}")
 
 
 def _find(index: Index, at: Positions) -> int:
@@ -161,38 +155,3 @@ class Evaluator:
         if axis is None:
             return [point.evaluate(node)]
         return [point.evaluate(node, {(axis, ""): place}) for place in range(point.length(axis))]
-
-
-def is_defined(values: Values) -> bool:
-    return sum(map(math.isfinite, values)) >= 2
-
-
-def close(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=1e-8)
-
-
-def equal(left: Values, right: Values) -> bool:
-    pairs = [(a, b) for a, b in zip(left, right, strict=True) if not math.isnan(a + b)]
-    return len(pairs) >= 2 and all(close(a, b) for a, b in pairs)
-
-
-def is_zero(values: Values) -> bool:
-    return equal(values, (0.0,) * POINTS)
-
-
-def is_constant(values: Values) -> bool:
-    first = next(filter(math.isfinite, values), math.nan)
-    return equal(values, (first,) * POINTS)
-
-
-def inverse(values: Values) -> Values:
-    return tuple(1 / value if value else math.nan for value in values)
-
-
-def product(factors: Iterable[Values]) -> Values:
-    return tuple(map(math.prod, zip((1.0,) * POINTS, *factors, strict=True)))
-
-
-def proportional(left: Values, right: Values) -> bool:
-    ratio = product([left, inverse(right)])
-    return is_constant(ratio) and not is_zero(ratio)

@@ -3,16 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 
-from grader._derivation.meaning.evaluation import (
-    Evaluator,
-    Values,
-    equal,
-    is_constant,
-    product,
-    proportional,
-)
+from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.expressions import Node
 from grader._derivation.meaning.problem import Problem
+from grader._derivation.meaning.values import Values, equal, is_constant, product, proportional
 from grader._derivation.proof.findings import Findings, Redefinition, Thread
 from grader._derivation.proof.forms import Forms
 from grader._derivation.text.notation import ANNOUNCING, ASSUMING

@@ -5,9 +5,10 @@ Every side of a true chain has the same value, so this is a matter of form.
 
 from collections.abc import Iterator, Sequence
 
-from grader._derivation.meaning.evaluation import Evaluator, equal
+from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.expressions import Node
 from grader._derivation.meaning.problem import Problem
+from grader._derivation.meaning.values import equal
 from grader._derivation.proof.products import Part, Products
 
 _SLACK = 1  # g - g² and f x - y x are the claim, with one name more

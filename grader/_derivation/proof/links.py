@@ -5,10 +5,11 @@ from itertools import count
 from typing import NamedTuple
 
 from grader._derivation.limits import Unclear
-from grader._derivation.meaning.evaluation import Evaluator, Values, equal, is_constant, is_defined
+from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.expressions import Node, Quantity, total
 from grader._derivation.meaning.indices import letters_agree
 from grader._derivation.meaning.reading import readings
+from grader._derivation.meaning.values import Values, equal, is_constant, is_defined
 from grader._derivation.meaning.vocabulary import Vocabulary
 from grader._derivation.text.chains import Side
 from grader._derivation.text.grammar import Sum, parse

@@ -4,15 +4,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader._derivation.meaning.evaluation import (
-    Evaluator,
-    Values,
-    equal,
-    inverse,
-    is_constant,
-    proportional,
-)
+from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.expressions import Node
+from grader._derivation.meaning.values import Values, equal, inverse, is_constant, proportional
 
 _WRAPPERS = ("multiply", "total", "transpose", "pick", "diag")
 _HIGHEST_POWER = 4

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from grader._derivation.meaning.evaluation import Evaluator, is_constant
+from grader._derivation.meaning.evaluation import Evaluator
+from grader._derivation.meaning.values import is_constant
 from grader._derivation.meaning.vocabulary import Vocabulary, head_of
 from grader._derivation.proof.findings import FalseLink, Findings, Redefinition, Thread
 from grader._derivation.proof.links import (
