@@ -89,4 +89,11 @@ def _extension(person: Person, text: str) -> Extension:
     days = parse_number(re.sub(r"^\+|\s*(?:days?|d|天)$", "", text, flags=re.IGNORECASE))
     if days is not None and days <= _MOST_DAYS:
         return Extension(person, days=days)
+    if days is not None or not re.search(r"[0-9]{4}|[0-9][/-][0-9]", text):
+        raise UsageError(
+            _(
+                "“{text}” is neither a number of days nor a date such as 2026-03-01 23:59.",
+                text=text,
+            )
+        )
     return Extension(person, until=parse_time(text))

@@ -72,7 +72,12 @@ def _known_headings(row: Row) -> int:
 def _is_student(person: Person, row: Row) -> bool:
     is_remark = row.cells[0].startswith("#") and not any(row.cells[1:])
     labels = {folded(person.name), folded(row.cells[0])}
-    return bool(person.label()) and not is_remark and labels.isdisjoint(_NOT_STUDENTS)
+    return bool(folded(person.label())) and not is_remark and labels.isdisjoint(_NOT_STUDENTS)
+
+
+def whole_id(text: str) -> str:
+    """A spreadsheet may have made 17.0 of an id."""
+    return re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", text)
 
 
 def person_in(row: Row, header: Row, path: Path) -> Person:
@@ -111,5 +116,5 @@ def person_in(row: Row, header: Row, path: Path) -> Person:
             )
         if heading in _PARTICIPANT:
             text = re.sub(r"^(?:Participant|参与者|参与人)\s*", "", text, flags=re.IGNORECASE)
-        ids[heading] = re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", text)
+        ids[heading] = whole_id(text)
     return Person(tuple(ids.values()), name or "")

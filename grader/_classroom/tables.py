@@ -19,7 +19,7 @@ _LARGEST = 20 * MEGABYTE
 _EXCEL_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([0-9]+)""")  # how people protect leading zeros
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+")
+_NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:[Ee][+-]?[0-9]{1,2})?")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ def _read_text(path: Path) -> str:
         raise UsageError(_("{file} is too large for a class list; check its name.", file=path))
     if data.startswith(_WORKBOOKS):
         raise UsageError(_("{file} is a workbook or a zip; save the sheet as CSV.", file=path))
-    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, threshold=1).best()
+    # A list of names is in no language, so only the least garbled reading can be asked for.
+    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, threshold=1, language_threshold=1).best()
     if best is None:
         raise UsageError(_("{file} is not text; save the sheet as “CSV UTF-8”.", file=path))
     return str(best)
@@ -73,7 +74,9 @@ def _rows(text: str, delimiter: str) -> list[Row]:
 
 
 def _cell(text: str) -> str:
-    text = unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b\x1a")
+    text = (
+        unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().strip("\ufeff\u200b\x1a\0")
+    )
     found = _KEPT_AS_TEXT.fullmatch(text)
     return (found[1] or found[2] or "") if found else text
 
@@ -96,7 +99,7 @@ def find_column(header: Row, names: Iterable[str]) -> int | None:
 
 
 def parse_number(text: str) -> float | None:
-    """Zero or more, with a decimal point or comma."""
+    """Zero or more, with a decimal point or comma; but not 1,000, which has two readings."""
     text = unicodedata.normalize("NFKC", text).strip()
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 

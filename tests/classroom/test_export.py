@@ -44,6 +44,12 @@ def test_a_sheet_that_excel_saved(export, platform, encoding, delimiter):
     assert rows == expected_import(CLASS, platform)
 
 
+def test_a_canvas_sheet_that_went_through_pandas(export):
+    header, possible, *lines = canvas_sheet(CLASS)
+    saved = [["", *header], ["0", *possible], *(["1", n, f"{i}.0", *rest] for n, i, *rest in lines)]
+    assert export("canvas", "canvas", saved)[0] == expected_import(CLASS, "canvas")
+
+
 def test_a_worksheet_in_another_language_with_other_full_marks(export):
     header = ["ID", "Name", "Gruppe", "Bewertung", "Bestwertung", "Zuletzt geändert"]
     lines = [[f"Teilnehmer/in{s.id}", s.name, "1", "", "25,00", "-"] for s in CLASS]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader._classroom.exports.sheet import Line, Sheet, named_column, no_column, respell
-from grader._classroom.roster import person_in
+from grader._classroom.roster import person_in, whole_id
 from grader._classroom.standings import Register
 from grader._classroom.tables import Row, as_text, find_column, folded, parse_number, read_table
 from grader._errors import UsageError
@@ -14,7 +14,8 @@ from grader._i18n import _
 _PEOPLE = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _ORDER = ("Student", "LastName", "FirstName", *_PEOPLE[1:4], "Integration ID", "Root Account")
 _POSSIBLE = "Points Possible"
-_ASSIGNMENT = re.compile(r"(?P<title>.*)\([0-9]+\)")
+_POSTING = re.compile(r"|Muted|Manual Posting.*", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"(?P<title>.*)[(（](?P<id>[0-9]+)[)）]")
 
 
 def read_sheet(path: Path, column: str | None, names: Collection[str]) -> Sheet:
@@ -32,16 +33,21 @@ def read_sheet(path: Path, column: str | None, names: Collection[str]) -> Sheet:
     rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
     _put_in_order(header, rows)
     grade = _grade_column(header, column, names, path)
-    head, lines, out_of = [header.cells], [], None
+    header.cells[grade] = _ASSIGNMENT.sub(r"\g<title>(\g<id>)", header.cells[grade])
+    head, out_of = [header.cells], None
+    lines: list[Line] = []
+    id_column = header.cells.index("ID")
     for row in rows:
         person = person_in(row, header, path)
-        if folded(row.cells[0]) == folded(_POSSIBLE):
+        if any(person.ids):
+            row.cells[id_column] = whole_id(row.cells[id_column])
+            lines.append(Line(row.cells[id_column], person, row.cells))
+        elif folded(row.cells[0]) == folded(_POSSIBLE) or (
+            not lines and parse_number(row.cells[grade])  # the same row under another label
+        ):
             out_of = _points_possible(row, grade, path)
             head.append([_POSSIBLE, *row.cells[1:]])
-        elif any(person.ids):
-            platform_id = row.cells[header.cells.index("ID")]
-            lines.append(Line(platform_id, person, row.cells))
-        elif not row.cells[0]:  # says which columns are posted by hand
+        elif all(map(_POSTING.fullmatch, row.cells)):
             head.append(row.cells)
     return Sheet(head, lines, 0, grade, out_of)
 

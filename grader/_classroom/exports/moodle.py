@@ -30,8 +30,10 @@ def read_sheet(path: Path, column: str | None, names: Collection[str]) -> Sheet:
     maximum = find_column(header, ["maximumgrade"])
     if maximum is None:
         maximum = _constant_column([row for _id, row in participants])
-    out_of = None if maximum is None else parse_number(participants[0][1].cells[maximum])
-    if maximum is None or not out_of:
+    if maximum is None:
+        raise _not_a_worksheet(path)
+    maxima = {parse_number(row.cells[maximum]) for _id, row in participants} - {None, 0}
+    if len(maxima) != 1:
         raise _not_a_worksheet(path)
     grade = find_column(header, ["grade"])
     if column:
@@ -45,7 +47,7 @@ def read_sheet(path: Path, column: str | None, names: Collection[str]) -> Sheet:
         Line(student, Person(tuple(row.cells[name + 1 : grade]), row.cells[name]), row.cells)
         for student, row in participants
     ]
-    return Sheet([header.cells], lines, name, grade, out_of)
+    return Sheet([header.cells], lines, name, grade, maxima.pop())
 
 
 def _participants(rows: list[Row], column: int) -> list[tuple[str, Row]]:

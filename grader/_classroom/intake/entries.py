@@ -22,6 +22,7 @@ READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, 
 _CODE = (".ipynb", ".py", ".ipynb.json", ".ipynb.txt", ".py.txt")
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _UTF8_FLAG = 0x800
+_DEEPEST_FOLDER = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def safe_path(name: str) -> str:
     """`name` as a path that stays inside its folder; empty if it is a system's litter."""
     name = unicodedata.normalize("NFC", name).replace("\\", "/").replace(":", "_")
     parts = [part for part in name.split("/") if part.strip(". ")]
-    if not parts or any(map(_is_litter, parts)):
+    if not 0 < len(parts) <= _DEEPEST_FOLDER or any(map(_is_litter, parts)):
         return ""
     return "/".join(parts) + "/" * name.endswith("/")
 
@@ -92,7 +93,7 @@ def _walk(folder: Path, prefix: str, skipped: Collection[Path]) -> Iterator[tupl
             yield f"{prefix}{name}/", _FOLDER
             if not os.access(path, os.R_OK | os.X_OK):
                 yield f"{prefix}{name}/?", Entry(0, path.read_bytes)  # fails, and says why
-            elif not (path / "pyvenv.cfg").exists():
+            elif prefix.count("/") < _DEEPEST_FOLDER and not (path / "pyvenv.cfg").exists():
                 yield from _walk(path, f"{prefix}{name}/", skipped)
         elif path.is_file():
             yield prefix + name, Entry(path.stat().st_size, path.read_bytes)
