@@ -11,7 +11,7 @@ MEGABYTE = 1 << 20
 class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Seconds count only while the student's code runs or sleeps, not while it waits for a core."""
 
-    statement_seconds: Positive = 30  # one top-level statement that an answer depends on
+    statement_seconds: Positive = 20  # one top-level statement that an answer depends on
     demo_seconds: Positive = 15  # all other top-level statements together
     call_seconds: Positive = 10  # one call of a graded function
     submission_seconds: Positive = 600

@@ -8,7 +8,7 @@ from grader._authoring.exercise import Check, Function
 from grader._engine.agreement import distance
 from grader._engine.subject import Relay, Subject
 from grader._engine.timekeeper import Timekeeper
-from grader._engine.trial import Respond, value_of
+from grader._engine.trial import LARGE_BYTES, Respond, value_of
 from grader._limits import MEGABYTE, Limits
 from grader._worker.protocol import Ask, Call, Outcome, StandIn
 
@@ -52,7 +52,7 @@ class Caller:
             return outcome
         render = self._bench.figures and self._function.draws and not self._remembered
         outcome = self.call_afresh(check, arguments, repeats, render)
-        if (size := len(outcome.value or b"")) <= self._room:
+        if (size := len(outcome.value or b"")) <= min(self._room, LARGE_BYTES):
             self._room -= size
             self._remembered[arguments, repeats] = outcome
         return outcome

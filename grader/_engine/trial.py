@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader._authoring.blame import fault_at, fault_from, file_and_line, location
 from grader._authoring.exercise import Check
@@ -18,10 +19,12 @@ from grader._engine.recording import AnswerKey
 from grader._errors import AssignmentError
 from grader._i18n import _
 from grader._worker.protocol import Outcome
-from grader._worker.values import pack, unpack
+from grader._worker.values import Opaque, pack, unpack
 
 # Takes the arguments, and how often the same case has passed them before.
 Respond = Callable[[bytes, int], Outcome]
+
+LARGE_BYTES = 256 << 10
 
 # What an odd number can make a sound check raise; other exceptions are the check's own bug.
 _FROM_ODD_NUMBERS = (ValueError, IndexError, ArithmeticError)
@@ -59,7 +62,7 @@ def run_trial(check: Check, case: bytes, key: AnswerKey, respond: Respond) -> Tr
     except Raised:
         trial.broke = next(outcome for _sent, outcome in reversed(trial.calls) if outcome.error)
     except Failure as failure:
-        trial.failure = failure
+        trial.failure = _unburdened(failure, trial) if student.misshapen else failure
     except AssertionError as error:
         trial.failure = Failure(str(error).strip()[:500] or _("The property does not hold."))
     except Exception as error:
@@ -72,6 +75,16 @@ def run_trial(check: Check, case: bytes, key: AnswerKey, respond: Respond) -> Tr
     if not trial.calls:
         raise fault_at(location(check.body), _("The check never calls `student`."))
     return trial
+
+
+def _unburdened(failure: Failure, trial: Trial) -> Failure:
+    """Trials are kept to the end, so of a large value in the wrong shape only the message stays."""
+    arguments, outcome = trial.calls[-1]
+    if len(outcome.value or b"") <= LARGE_BYTES:
+        return failure
+    token = Opaque(type(failure.actual).__name__)
+    trial.calls[-1] = arguments, replace(outcome, value=pack(token))
+    return Failure(failure.message, expected=failure.expected, actual=token)
 
 
 def value_of(packed: bytes | None) -> Any:
@@ -90,6 +103,7 @@ class _Student:
         self._results: list[tuple[Any, Any]] = []  # each beside the reference's
         self._all_conformed = True
         self.last_value: Any = None
+        self.misshapen = False  # the last value
 
     def __call__(self, *values: Any) -> Any:
         function, trial = self._key.function, self._trial
@@ -129,7 +143,10 @@ class _Student:
         if self._key.function.free_form or expected is None:
             self._all_conformed = False
             return value
-        return conform(value, like=expected, subject=_("The result"))
+        self.misshapen = True
+        value = conform(value, like=expected, subject=_("The result"))
+        self.misshapen = False
+        return value
 
 
 class _Oracle:
