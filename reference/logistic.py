@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Gradient = Callable[[Array, Array, Array, Any], tuple[Array, Any]]
 
 LEARNING_RATE = 1.0  # safe because the features are standardised
 STEPS = 400
@@ -23,7 +24,7 @@ def sigmoid(z: Array | float) -> Array:
 
 def sigmoid_derivative(z: Array | float) -> Array:
     g = sigmoid(z)
-    return g * (1 - g)
+    return np.asarray(g * (1 - g))
 
 
 sigmoid_proof = r"""
@@ -66,13 +67,15 @@ $$
 """
 
 
-def fit_logistic(X: Array, y: Array) -> tuple[Array, float]:
-    """Gradient descent from zero."""
-    w, b = np.zeros(X.shape[1]), 0.0
+def gradient_descent(gradient: Gradient, X: Array, y: Array, w: Array, b: Any) -> tuple[Array, Any]:
     for _ in range(STEPS):
-        dw, db = cross_entropy_gradient(X, y, w, b)
+        dw, db = gradient(X, y, w, b)
         w, b = w - LEARNING_RATE * dw, b - LEARNING_RATE * db
     return w, b
+
+
+def fit_logistic(X: Array, y: Array) -> tuple[Array, float]:
+    return gradient_descent(cross_entropy_gradient, X, y, np.zeros(X.shape[1]), 0.0)
 
 
 def predict_logistic(X: Array, w: Array, b: float) -> Array:
@@ -140,13 +143,8 @@ def softmax_gradient(X: Array, y: Array, W: Array, b: Array) -> tuple[Array, Arr
 
 
 def fit_softmax(X: Array, y: Array) -> tuple[Array, Array]:
-    """Gradient descent from zero."""
-    classes = len(np.unique(y))
-    W, b = np.zeros((classes, X.shape[1])), np.zeros(classes)
-    for _ in range(STEPS):
-        dW, db = softmax_gradient(X, y, W, b)
-        W, b = W - LEARNING_RATE * dW, b - LEARNING_RATE * db
-    return W, b
+    K = len(np.unique(y))
+    return gradient_descent(softmax_gradient, X, y, np.zeros((K, X.shape[1])), np.zeros(K))
 
 
 def predict_softmax(X: Array, W: Array, b: Array) -> Array:
@@ -208,11 +206,8 @@ def least_squares(X: Array, y: Array) -> Array:
 def descent_path(X: Array, y: Array, rate: float, steps: int) -> Array:
     """Where each step from zero lands: (steps, K, n + 1), bias last, and K = 1 for two classes."""
     classes = len(np.unique(y))
-    gradient: Callable[..., tuple[Any, Any]]
-    if classes == 2:
-        gradient, at = cross_entropy_gradient, np.zeros(X.shape[1] + 1)
-    else:
-        gradient, at = softmax_gradient, np.zeros((classes, X.shape[1] + 1))
+    gradient: Gradient = cross_entropy_gradient if classes == 2 else softmax_gradient
+    at = np.zeros(X.shape[1] + 1 if classes == 2 else (classes, X.shape[1] + 1))
     path = []
     for _ in range(steps):
         dw, db = gradient(X, y, at[..., :-1], at[..., -1])

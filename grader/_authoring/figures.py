@@ -1,7 +1,7 @@
 """What a plot function drew, as data that a check can judge."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,9 +19,10 @@ class Figure:
     `curves` has one for each unbroken line, contour, or outline of a shape or coloured region.
     """
 
-    def __init__(self, groups: Sequence[Points], curves: Sequence[Points]) -> None:
+    def __init__(self, groups: Sequence[Points], curves: Sequence[Points], traits: Points) -> None:
         self.groups = tuple(groups)
         self.curves = tuple(curves)
+        self._traits = traits  # a row for each group, that numbers its shape, colours and so on
 
     def __repr__(self) -> str:
         return f"Figure({sum(map(len, self.groups))} markers, {len(self.curves)} curves)"
@@ -33,10 +34,10 @@ class Figure:
     def tells_apart(self, points: ArrayLike, labels: ArrayLike) -> bool:
         """Are the points shown so that a marker's look gives away its label?"""
         looks = self._looks(points)
-        kinds = set(zip(looks, np.asarray(labels).tolist(), strict=True))
-        # A class may have a second look, say for its errors, but a look for each point is no code.
-        few = len(kinds) <= 3 * len(np.unique(np.asarray(labels)))
-        return all(looks) and few and len(kinds) == len(set(looks))
+        # One trait is enough: the shape may give the label while the colour shows something else.
+        by_trait = ([frozenset(trait[list(look)]) for look in looks] for trait in self._traits.T)
+        known = np.asarray(labels).tolist()
+        return all(looks) and any(_is_code(signs, known) for signs in (looks, *by_trait))
 
     def traces(self, path: ArrayLike, *, within: float) -> float:
         """The share of the points along `path` that a curve, or a row of dots, passes `within`."""
@@ -68,14 +69,25 @@ def figure_from(data: object) -> Figure:
         raise ValueError("a figure's picture must be a PNG")
     groups = [group[np.isfinite(group).all(axis=1)] for group in _arrays(data.get("groups"))]
     curves = [piece for curve in _arrays(data.get("curves")) for piece in _unbroken(curve)]
-    return Figure([group for group in groups if len(group)], curves)
+    traits = data.get("traits")
+    if not _is_table(traits, columns=4) or len(traits) != len(groups):
+        raise ValueError("a figure must have four traits for each group")
+    kept = [k for k, group in enumerate(groups) if len(group)]
+    return Figure([groups[k] for k in kept], curves, traits[kept])
+
+
+def _is_table(item: object, columns: int) -> TypeGuard[Points]:
+    return isinstance(item, np.ndarray) and item.dtype.kind == "f" and item.shape[1:] == (columns,)
+
+
+def _is_code(signs: Sequence[Hashable], labels: Sequence[Hashable]) -> bool:
+    """A class may have a second sign, say for its errors, but a sign for each point is no code."""
+    kinds = set(zip(signs, labels, strict=True))
+    return len(kinds) == len(set(signs)) <= 3 * len(set(labels))
 
 
 def _arrays(items: Any) -> list[Points]:
-    if not isinstance(items, list | tuple) or not all(
-        isinstance(item, np.ndarray) and item.dtype.kind == "f" and item.shape[1:] == (2,)
-        for item in items
-    ):
+    if not isinstance(items, list | tuple) or not all(_is_table(item, columns=2) for item in items):
         raise ValueError("a figure's groups and curves must be lists of (k, 2) float arrays")
     return [item.astype(float) for item in items]
 

@@ -86,6 +86,7 @@ def test_a_label_that_cannot_be_rendered_costs_only_the_picture():
         None,
         {"groups": [], "curves": [np.zeros(4)]},
         {"groups": [[[0.0, 1.0]]], "curves": []},
+        {"groups": [np.zeros((1, 2))], "curves": [], "traits": np.zeros((2, 4))},
         {"groups": [], "curves": [], "png": b"<svg/>"},
     ],
 )

@@ -20,6 +20,10 @@ POINTS = {
     "colour map": lambda X, y: plt.scatter(*X.T, c=y),
     "markers": lambda X, y: plt.plot(*X[y == 0].T, "ko", *X[y == 1].T, "kx"),
     "one by one": lambda X, y: [plt.scatter(*x, c="rb"[k]) for x, k in zip(X, y, strict=True)],
+    "shapes in any colour": lambda X, y: [
+        plt.scatter(*x, marker="os"[k]) for x, k in zip(X, y, strict=True)
+    ],
+    "colours in any size": lambda X, y: plt.scatter(*X.T, c=y, s=10 + np.arange(len(y))),
     "hollow": lambda X, y: plt.scatter(*X.T, c="none", edgecolors=np.where(y, "red", "blue")),
 }
 FIELDS = {

@@ -47,8 +47,8 @@ def three_classes(rng):
         n_redundant=0,
         n_classes=3,
         n_clusters_per_class=1,
-        weights=[0.6, 0.25, 0.15],
-        class_sep=2.0,
+        weights=[0.7, 0.15, 0.15],
+        class_sep=2.5,
         flip_y=0,
         random_state=int(rng.integers(2**31)),
     )

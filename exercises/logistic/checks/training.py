@@ -8,7 +8,7 @@ import numpy as np
 from grader import expect
 
 ACCURACY_MARGIN = 0.03
-LOSS_MARGIN = 0.025
+LOSS_MARGIN = 0.03  # room for noisy descent or a small L2 term, but not for 50 steps at rate 0.1
 
 
 def expect_parity(fitted, oracle, X, y, X_test, y_test):
