@@ -9,7 +9,8 @@ from .strategies import counts, labelled_sets, spread_sets
 cover = Exercise("cover", "Cover's theorem", ["cover_probability(N, D)", "is_separable(X, y)"])
 
 ATOL = 1e-7
-COUNTS = [{"N": N, "D": D} for N, D in [(5, 2), (7, 4), (4, 1), (3, 5), (1, 1), (25, 9), (80, 37)]]
+# N > D throughout, so that a wrong formula is recognised beside a shortcut for N ≤ D.
+COUNTS = [{"N": N, "D": D} for N, D in [(5, 2), (7, 4), (4, 1), (6, 5), (25, 9), (80, 37)]]
 
 
 def _labelled(X, y):
@@ -40,14 +41,14 @@ def values(student, oracle, N, D):
     expect.close(student(N, D), oracle.cover_probability(N, D), atol=ATOL)
 
 
-@cover.check("cover_probability", points=1.5, examples=[{"D": D} for D in (2, 3, 6)])
+@cover.check("cover_probability", points=1.5, examples=[{"D": D} for D in (3, 6, 1)])
 def few_points(student, oracle, D):
     """The probability is 1 as long as N ≤ D, and no longer"""
     for N in range(1, D + 1):
         expect.close(student(N, D), 1.0, atol=ATOL)
     beyond = student(D + 1, D)
-    message = "With N = D + 1 points, most labellings are separable, but not all."
-    expect.that(0.5 < beyond < 1 - ATOL, message, actual=beyond)
+    message = "With N = D + 1 points, at least half of the labellings are separable, but not all."
+    expect.that(0.5 - ATOL < beyond < 1 - ATOL, message, actual=beyond)
 
 
 @cover.check("cover_probability", points=1.5, examples=[{"D": D} for D in (2, 5, 20)])

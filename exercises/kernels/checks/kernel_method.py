@@ -42,24 +42,30 @@ def _expect_parity(student, oracle, X_train, y_train, X_test, y_test, variances)
     baseline = oracle.svc_accuracy(X_train, y_train, X_test, y_test, variances)
 
     def on_a_par(labels):
-        return np.mean(labels == y_test) >= baseline - ACCURACY_MARGIN
+        return np.mean(np.ravel(labels) == y_test) >= baseline - ACCURACY_MARGIN
+
+    def works_with_unit_variances():
+        deviations = np.sqrt(variances)
+        return on_a_par(student(X_train / deviations, y_train, X_test / deviations, np.ones(2)))
 
     found = set(np.unique(labels))
-    scores = len(found) > 2 and (on_a_par(labels > 0) or on_a_par(labels > 0.5))
+    if found <= {0, 1} and on_a_par(labels):
+        return
+    if found == {-1, 1}:
+        mistake = "signs-for-labels"
+    elif not found <= {0, 1}:
+        mistake = "scores-for-labels" if on_a_par(labels > 0) or on_a_par(labels > 0.5) else None
+    elif on_a_par(1 - labels):
+        mistake = "labels-flipped"
+    elif works_with_unit_variances():
+        mistake = "variances-misused"
+    else:
+        mistake = "one-class" if len(found) == 1 else None
+    expect.that(found <= {0, 1}, "Every label should be 0 or 1.", mistake=mistake, actual=labels)
     expect.that(
-        found <= {0, 1},
-        "Every label should be 0 or 1.",
-        mistake="signs-for-labels" if found == {-1, 1} else "scores-for-labels" if scores else None,
-        actual=labels,
-    )
-    expect.that(
-        on_a_par(labels),
+        False,
         "On held-out data your accuracy is {reached:.1%}, and scikit-learn's is {baseline:.1%}.",
-        mistake="one-class"
-        if len(found) == 1
-        else "labels-flipped"
-        if on_a_par(1 - labels)
-        else None,
+        mistake=mistake,
         reached=np.mean(labels == y_test),
         baseline=baseline,
     )

@@ -66,7 +66,7 @@ def points_and_variances(rng, shape):
 
 plane_sets = st.builds(plane_points, generators(), st.integers(4, 7))
 circles_with_points = generators().map(circle_and_points)
-counts = {"N": st.integers(3, 20), "D": st.integers(2, 10)}
+counts = sizes(2, 2, 16).map(lambda pair: {"N": max(pair), "D": min(pair)})
 labelled_sets = st.builds(labelled_points, generators(), sizes(2, 2, 5), st.booleans())
 spread_sets = st.builds(general_position, generators(), st.just(5), st.just(3))
 gram_shapes = sizes(2, 2, 5).filter(lambda shape: shape[0] > 2)

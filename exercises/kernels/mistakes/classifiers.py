@@ -86,3 +86,11 @@ def one_class(X_train, y_train, X_test, variances):
 @wrong_labels(hint="You label the training points. The labels should be for X_test.")
 def training_points_labelled(X_train, y_train, X_test, variances):
     return kernel_classify(X_train, y_train, X_train, variances)
+
+
+@wrong_labels(
+    hint="Your classifier works when every variance is 1, but not with these. Does its kernel use "
+    "each variance just as gaussian_kernel should?"
+)
+def variances_misused(X_train, y_train, X_test, variances):
+    return kernel_classify(X_train, y_train, X_test, np.sqrt(variances))

@@ -66,6 +66,11 @@ def features_for_points(S, degree):
     return polynomial_kernel(S.T, degree)
 
 
+@wrong_polynomial(hint="You multiply entry by entry. Inner products need a matrix product.")
+def elementwise_product(S, degree):
+    return (S * S) ** degree
+
+
 @wrong_polynomial(hint="You raise the whole matrix to a power. Raise each entry on its own.")
 def matrix_power(S, degree):
     return np.linalg.matrix_power(S @ S.T, degree)
@@ -113,6 +118,11 @@ not_squared = wrong_gaussian(
 @not_squared
 def scaled_norm(S, variances):
     return np.exp(-np.sqrt(exponent(S, variances)) / 2)
+
+
+@not_squared
+def norm_over_variances(S, variances):
+    return np.exp(-np.linalg.norm(differences(S) / variances, axis=-1) / 2)
 
 
 @not_squared
@@ -177,6 +187,11 @@ for one_of in (np.mean, np.sum, lambda variances: variances[0]):
 @wrong_gaussian(hint="You average over the features. The quadratic form adds them up.")
 def mean_over_features(S, variances):
     return gaussian_kernel(S, variances * len(variances))
+
+
+@wrong_gaussian(hint="You have one matrix for each feature. The quadratic form adds them up.")
+def features_not_summed(S, variances):
+    return np.exp(-(differences(S) ** 2) / variances / 2)
 
 
 @wrong_gaussian(hint="You add up one exponential for each feature. The sum belongs inside exp.")

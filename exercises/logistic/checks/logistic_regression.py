@@ -22,11 +22,15 @@ FITS = {"given": two_class_data, "cases": 2, "seconds": 30}
 PLOTS = {"given": lines_with_points, "cases": 2}
 MODEL = {"w": np.array([1.0, -2.0]), "b": 1.0}
 CLOSE_CALLS = {"X": np.array([[-1.01, 0], [-0.99, 0], [1.3, 1], [0.5, 0], [0, 2]]), **MODEL}
+SCORES = np.array(
+    [-1.5, -0.6, -0.2, 0.2, 0.45, 0.55, 1.2, 1.8, 2.5]
+)  # around every usual threshold
+SPREAD = {"X": np.column_stack([SCORES + 1, np.ones(9)]), **MODEL}
 TIES = {"X": np.array([[1.0, 1.0], [-1.0, 0.0], [0.0, 1.0], [2.0, 0.0]]), **MODEL}
 
 
 @logistic_regression.check(
-    "predict_logistic", points=2, examples=[CLOSE_CALLS], given=binary_predictions, cases=12
+    "predict_logistic", points=2, examples=[CLOSE_CALLS, SPREAD], given=binary_predictions, cases=10
 )
 def predictions(student, oracle, X, w, b):
     """The label is 1 where f > ½, and 0 where f < ½"""

@@ -73,7 +73,10 @@ def shift_invariance(student, oracle, z):
 @softmax.check(
     "stable_softmax",
     points=1,
-    examples=[{"z": np.array([-1000.0, 0.0, 1000.0])}, {"z": np.array([-600.0, 0.0, 600.0])}],
+    examples=[
+        {"z": np.array([-1000.0, 0.0, 1000.0])},
+        {"z": np.array([0.0, 900.0, -600.0, 899.0])},
+    ],
 )
 def wide_range(student, oracle, z):
     """The stable softmax is right on [-1000, 0, 1000]"""

@@ -157,6 +157,21 @@ def same_logarithm_twice(X, y, w, b):
     return cross_entropy(X, np.ones_like(y), w, b)
 
 
+no_sigmoid = wrong(id="sigmoid-left-out", hint=hints.RAW_SCORES)
+
+
+@no_sigmoid
+def raw_scores(X, y, w, b):
+    return np.mean(losses(y, X @ w + b))
+
+
+for margin in (1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15):
+
+    @no_sigmoid
+    def clipped_scores(X, y, w, b, margin=margin):
+        return np.mean(losses(y, np.clip(X @ w + b, margin, 1 - margin), epsilon=0))
+
+
 @wrong(hint="You apply g to something that is already a probability.")
 def sigmoid_applied_twice(X, y, w, b):
     return np.mean(losses(y, sigmoid(sigmoid(X @ w + b))))

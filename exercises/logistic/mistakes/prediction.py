@@ -30,6 +30,13 @@ def always_zero(X, w, b):
     return sigmoid(X @ w + b).astype(int)
 
 
+for threshold in (0.3, 0.4, 0.6, 0.7, 0.8, 0.9):
+
+    @wrong_label(hint="Your threshold for f is not the handout's.")
+    def wrong_threshold(X, w, b, threshold=threshold):
+        return sigmoid(X @ w + b) >= threshold
+
+
 @wrong_label(hint="Only ties go wrong. The label is 1 at f = ½, which > and round both miss.")
 def strict_threshold(X, w, b):
     return X @ w + b > 0
@@ -103,8 +110,18 @@ def bias_divided(w, b, x1):
 
 
 @half_divided
+def no_brackets(w, b, x1):
+    return -w[0] * x1 + b / w[1]
+
+
+@half_divided
 def slope_divided(w, b, x1):
     return -w[0] * x1 / w[1] - b
+
+
+@wrong_line(hint="You divide by the wrong weight. Which of them multiplies x₂?")
+def divided_by_first_weight(w, b, x1):
+    return -(w[0] * x1 + b) / w[0]
 
 
 @wrong_line(hint="You have solved for w₂x₂, not yet for x₂.")
@@ -140,6 +157,11 @@ for scale in (lambda scores: scores, softmax):
 @wrong_class(id="probabilities-for-labels", hint=hints.PROBABILITIES)
 def class_probabilities(X, W, b):
     return softmax(X @ W.T + b)
+
+
+@wrong_class(hint="You return one-hot rows. A label is the number of the class.")
+def one_hot_for_labels(X, W, b):
+    return np.eye(len(W))[predict_softmax(X, W, b)]
 
 
 @wrong_class(hint="Your labels are all 1 too high. Classes are counted from 0.")

@@ -68,9 +68,11 @@ def branching(z):
     return g(z) if z >= 0 else 1 - g(-z)
 
 
-@mistake("sigmoid", hint="This works for arrays, but z may also be a plain Python number.")
-def arrays_only(z):
-    return np.array([g(item) for item in z])
+for each in (g, lambda item: 1 / (1 + math.exp(-item))):
+
+    @mistake("sigmoid", hint="You loop over z, but z may also be a plain Python number.")
+    def arrays_only(z, each=each):
+        return np.array([each(item) for item in z])
 
 
 @mistake(
@@ -111,6 +113,13 @@ for base in (2, 10, 2.7, 2.71, 2.72, 2.718):
     )
     def wrong_base(z, base=base):
         return g(z * np.log(base))
+
+
+for digits in (2, 3, 4):
+
+    @mistake("sigmoid", hint="You round your result. Return it in full, and round only to print.")
+    def rounded(z, digits=digits):
+        return np.round(g(z), digits)
 
 
 for limit in (1, 3, 5, 6, 8, 10):
