@@ -1,7 +1,7 @@
 """Takes a synthetic class from each platform's layout to grades and import sheets, and checks them.
 
     python -m benchmarks.whole_class                                  300 students, every platform
-    python -m benchmarks.whole_class --layout canvas --size 100 1000  growth with the class
+    python -m benchmarks.whole_class --layout canvas --size 114 1142  100 and 1,000 hand in
 
 The assignment is the tests' short quiz, so that the batch's own work is a large part of the time.
 """

@@ -119,7 +119,7 @@ def _receipt(entry: Entry) -> re.Match[str] | None:
     """Blackboard's companion file begins `Name: Full Name (username)`."""
     if entry.size <= _LONGEST_RECEIPT:
         with contextlib.suppress(*READ_ERRORS):
-            first_line = entry.read()[:500].decode(errors="replace").partition("\n")[0]
+            first_line = re.split(r"[\r\n]", entry.read()[:500].decode(errors="replace"))[0]
             return _BLACKBOARD_RECEIPT.match(first_line)
     return None
 

@@ -1,6 +1,7 @@
 """Grading on a Dask cluster. Each thread of each worker keeps a grading process."""
 
 import contextlib
+import logging
 import pickle
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, get_worker
+from distributed.comm import resolve_address
 
 from grader._classroom.intake.hand_in import Parcel
 from grader._classroom.pool.orders import Graded, Orders, as_finished
@@ -33,7 +35,10 @@ class ClusterPool:
     def __init__(self, address: str, jobs: int | None) -> None:
         self._address, self._jobs = address, jobs
         self._run = uuid.uuid4().hex
+        # Dask logs a traceback for a lost connection, which we report in a sentence.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
+            resolve_address(address)  # a client that was given a malformed one hangs at exit
             self._client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError) as error:
             raise UsageError(
@@ -86,7 +91,8 @@ class ClusterPool:
                     yield self._orders.fault(parcel.student, parcel.digest, error)
 
     def _window(self) -> int:
-        return self._jobs or max(_SMALLEST_WINDOW, 2 * sum(self._client.nthreads().values()))
+        threads: int = sum(self._client.nthreads().values())  # also shows that the scheduler lives
+        return self._jobs or max(_SMALLEST_WINDOW, 2 * threads)
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[None]:
