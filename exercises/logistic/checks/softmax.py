@@ -75,7 +75,7 @@ def shift_invariance(student, oracle, z):
     points=1,
     examples=[
         {"z": np.array([-1000.0, 0.0, 1000.0])},
-        {"z": np.array([0.0, 900.0, -600.0, 899.0])},
+        {"z": np.array([900.0, -600.0, 899.0, 0.0])},
     ],
 )
 def wide_range(student, oracle, z):

@@ -162,7 +162,7 @@ no_sigmoid = wrong(id="sigmoid-left-out", hint=hints.RAW_SCORES)
 
 @no_sigmoid
 def raw_scores(X, y, w, b):
-    return np.mean(losses(y, X @ w + b))
+    return np.mean(losses(y, X @ w + b, epsilon=0))
 
 
 for margin in (1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15):
