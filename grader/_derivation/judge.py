@@ -52,17 +52,15 @@ def _judge(derivation: Derivation, problem: Problem, chains: Sequence[Chain]) ->
 
     # An optional symbol is zero if it is never written, or if the first doubt is over its absence.
     findings, evaluate = proofread(frozenset(q for q in problem.optional if q.name not in letters))
-    doubts = [*(each.link for each in findings.redefinitions), findings.false_link]
-    if doubts[0] and evaluate.absent != problem.optional:
-        used = {quantity for step in doubts[0] for _letter, quantity in step.letters}
+    if (doubt := findings.first_doubt()) and evaluate.absent != problem.optional:
+        used = {quantity for step in doubt for _letter, quantity in step.letters}
         if not used & problem.optional:
             second, at_zero = proofread(problem.optional)
-            if not second.false_link and len(second.redefinitions) < sum(map(bool, doubts)):
+            if not (other := second.first_doubt()) or other.right.side is not doubt.right.side:
                 findings, evaluate = second, at_zero
     argument = Argument(problem, findings, evaluate)
-    return _fault(findings, argument, evaluate) or _shortfall(
-        derivation, chains, findings, argument
-    )
+    fault = _fault(findings, argument, evaluate)
+    return fault or _shortfall(derivation, chains, findings, argument)
 
 
 def _one_letter_for_each_count(vocabulary: Vocabulary, letters: Sequence[str]) -> Vocabulary:

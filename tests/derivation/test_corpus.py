@@ -8,7 +8,7 @@ from grader._derivation.judge import judge
 from tests.derivation.proofs import PROOFS, corpus
 
 
-@pytest.fixture(scope="module", params=["corpus"])
+@pytest.fixture(scope="module", params=["corpus", "blind"])
 def judged(request):
     entries = corpus(request.param)
     verdicts = [judge(PROOFS[entry["proof"]], entry["text"]) for entry in entries]

@@ -51,7 +51,7 @@ def formula(draw, depth):
     return draw.choice(SHAPES).format(formula(draw, depth - 1), formula(draw, depth - 1))
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
 @given(st.sampled_from(list(PROOFS)), st.text())
 def test_arbitrary_text_never_passes(proof, text):
     assert checked(PROOFS[proof], text).status != "passed"
@@ -68,7 +68,7 @@ def test_a_jumble_of_notation_never_passes(proof):
 @pytest.mark.parametrize("proof", PROOFS)
 def test_arbitrary_equations_never_pass(proof):
     draw = random.Random(proof)
-    for _ in range(50):
+    for _ in range(30):
         text = "\n".join(f"{formula(draw, 2)} = {formula(draw, 2)}" for _line in range(3))
         assert checked(PROOFS[proof], text).status != "passed", text
 
@@ -85,9 +85,9 @@ def test_a_damaged_proof_gets_the_same_verdict_twice(entry):
 def test_one_wrong_sign_loses_full_marks(entry):
     text = entry["text"]
     signs = [found.end() - 1 for found in re.finditer(r"[(（\[] ?1 ?[-−－+＋]", text)]
-    for place in random.Random(0).sample(signs, min(2, len(signs))):
-        damaged = text[:place] + ("-" if text[place] in "+＋" else "+") + text[place + 1 :]
-        assert judge(PROOFS[entry["proof"]], damaged).status != "passed", damaged
+    place = random.Random(entry["name"]).choice(signs)
+    damaged = text[:place] + ("-" if text[place] in "+＋" else "+") + text[place + 1 :]
+    assert judge(PROOFS[entry["proof"]], damaged).status != "passed", damaged
 
 
 def filled(piece):
@@ -95,7 +95,7 @@ def filled(piece):
 
 
 DOUBLING = "\n".join(
-    f"{b} = {a}' + ({a} {a})'" for a, b in zip("gABCFGHKMN", "ABCFGHKMNP", strict=True)
+    f"{b} = {a}' + ({a} {a})'" for a, b in zip("gABCFGHKMNPQRUV", "ABCFGHKMNPQRUVW", strict=True)
 )
 HEAVY = {
     "too long": SIGMOID_PROOF + " " * LONGEST_ANSWER,

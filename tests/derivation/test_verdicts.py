@@ -56,6 +56,11 @@ def test_half_the_credit_is_for_differentiating(text, credit):
     assert judge(SIGMOID, text).credit == credit
 
 
+def test_a_bias_left_out_is_not_blamed_for_a_later_slip():
+    verdict = judge(GRADIENT, "f = g(w·x), ∂z/∂b = 1, ∂f/∂z = f(1+f)")
+    assert "`∂f/∂z = f(1+f)`" in verdict.message
+
+
 def test_chinese():
     with speaking("zh"):
         message = judge(SIGMOID, "g'(z) = -g(z)(1-g(z))").message

@@ -33,9 +33,10 @@ gradient_proof.derivation(
         goal=["1/m Σ_i (f_i - y_i) x_ij", "(f - y) x_j"],
         work=[
             ("y/f", "(1-y)/(1-f)"),
-            ("∂L/∂f", "(f-y) / f / (1-f)"),
+            ("log f", "(f-y) / f / (1-f)"),
             ("y (1-f)", "(1-y) f", "1 / f / (1-f)"),
             ("y (1-f)", "(1-y) f", "log f"),
+            # The loss may be written in z before it is differentiated.
             ("y e^(-z) f", "(1-y) e^z (1-f)"),
             ("y z", "e^z (1-f)"),
             ("(1-y) z", "e^(-z) f"),

@@ -96,7 +96,9 @@ def with_series(terms: Sum) -> Sum:
         return terms
     series = Term(first.negated, (Factor("SUM", "1:"), *first.factors))
     others = [term for term in terms if term not in alike and term.factors[0].kind != "DOTS"]
-    return (series, *others)
+    # In θ_0 + θ_1 x_1 + ..., the first term belongs to the series, with x_0 = 1.
+    constant = Term(first.negated, (first.factors[0]._replace(subscript="0"),))
+    return (series, *(term for term in others if term != constant))
 
 
 def first_of_vector(elements: Sequence[Sum]) -> Sum:

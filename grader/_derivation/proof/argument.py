@@ -58,24 +58,38 @@ class Argument:
     def has_other_work(self) -> bool:
         """Whether something was derived, though along no route that we know."""
         nodes = [node for nodes in self._derived.values() for node in nodes]
-        return not all(map(self._forms.adds_nothing, nodes)) or self._forms.hints_at_work(nodes)
+        return (
+            not all(map(self._forms.adds_nothing, nodes))
+            or self._forms.hints_at_work(nodes)
+            or any(_differentiates_a_formula(t) for t in self.threads if t not in self.main)
+        )
 
     def is_circular(self) -> bool:
         """Whether the work is there, but was reached only from the claim."""
         return self._forms.shows_work([step.node for t in self.main for step in t.steps])
 
     def assumes_the_claim(self) -> bool:
-        """Whether the claim is stated first and then worked on, with nothing differentiated."""
-        steps = (step for thread in self.threads for step in thread.steps[1:])
-        if any(step.node.has_derivative for step in steps):
+        """Whether the claim is stated as a fact before the work, which may then come from it."""
+        if any(map(_differentiates_a_formula, self.threads)):
             return False
-        if any(self._derived[thread] for thread in self.threads if thread not in self.main):
+        before = range(1, len(self.threads) + 1)
+        early = self.threads[: sum(not self._shows_work(self.threads[:end]) for end in before)]
+        claims = [thread for thread in early if thread in self.main and self._is_leap(thread)]
+        if not claims:
             return False
-        early = list(takewhile(lambda thread: not self._shows_work([thread]), self.main))
-        claim = next((thread for thread in early if self._derived[thread]), None)
-        if claim is None or any(cue in claim.chain.lead_in for cue in ANNOUNCING):
+        words = claims[0].chain.lead_in
+        if max(map(words.rfind, ANNOUNCING)) > max(map(words.rfind, ASSUMING)):
             return False
-        return len(early) > 1 or any(cue in claim.chain.lead_in for cue in ASSUMING)
+        # With no words before it, the claim may be a title.
+        return (
+            bool(words)
+            or sum(thread in self.main for thread in early) > 1
+            or len(claims[0].steps) > 2
+        )
+
+    def _is_leap(self, thread: Thread) -> bool:
+        nodes = self._derived[thread]
+        return len(nodes) == 2 and nodes[0].is_derivative and not nodes[1].has_derivative
 
     def conclusions(self) -> list[Thread]:
         """The chains that reach the claim. One that only announces it beforehand does not count."""
@@ -103,14 +117,13 @@ class Argument:
         # "So ∂L/∂w = (f - y) x" will do if the results on the side multiply out to that.
         pieces = [_value(t) for t in self.threads if self._derived[t] and t not in self.main]
         for goal in self._problem.goals:
-            plain = [p.values for p in self._forms.products.parts(goal) if p.node.quantity]
-            distinct = list(dict.fromkeys(pieces + plain))[-_MOST_PIECES:]
-            target = product(part.values for part in self._forms.products.parts(goal))
-            for size in range(1, 5):
-                if any(
-                    proportional(product(some), target) for some in combinations(distinct, size)
-                ):
-                    return True
+            parts = self._forms.products.parts(goal)
+            factors = [*pieces, *(part.values for part in parts if part.node.quantity)]
+            factors = list(dict.fromkeys(factors))[-_MOST_PIECES:]
+            targets = (self._evaluate(goal), product(part.values for part in parts))
+            choices = (some for size in range(1, 5) for some in combinations(factors, size))
+            if any(proportional(product(some), target) for some in choices for target in targets):
+                return True
         return False
 
     def vindicates(self, redefinition: Redefinition) -> bool:
@@ -137,6 +150,12 @@ class Argument:
             if is_whole and quantity.axes and not is_subscripted:
                 return True
         return False
+
+
+def _differentiates_a_formula(thread: Thread) -> bool:
+    """As d/df log f does, and ∂L/∂f does not."""
+    parts = (part for step in thread.steps for part in step.node.walk())
+    return any(part.kind == "derivative" and not part.children[0].quantity for part in parts)
 
 
 def _value(thread: Thread) -> Values:

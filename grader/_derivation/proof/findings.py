@@ -40,3 +40,6 @@ class Findings:
     redefinitions: list[Redefinition] = field(default_factory=list)
     restated: set[tuple[str, Quantity]] = field(default_factory=set)
     has_unlinked_work: bool = False  # formulas outside any chain, or an argument by cases
+
+    def first_doubt(self) -> FalseLink | None:
+        return self.redefinitions[0].link if self.redefinitions else self.false_link

@@ -25,7 +25,7 @@ class Chain:
     continues: bool  # it starts with `=`, or with words that say so
     is_equated: bool  # it has no `=` of its own
     is_remark: bool  # another chain comes before it on its line
-    lead_in: str  # the words before it
+    lead_in: str  # the words since the last equation
     words_after: int
 
 
@@ -41,11 +41,12 @@ def find_chains(text: str, names: Collection[str], indices: Collection[str]) -> 
     if len(runs) // 2 + sum(token.kind == "EQUALS" for token in tokens) > MOST_SIDES:
         raise TooMuchWork
     chains = []
-    line_has_chain = False
+    line_has_chain, lead_in = False, ""
     for place in range(1, len(runs), 2):
         before, formula, after = runs[place - 1 : place + 2]
         line_has_chain &= not any(token.kind == "LINE" for token in before)
         words = " ".join(token.text.lower() for token in before if token.kind == "PROSE")
+        lead_in = f"{lead_in} {words}".strip()
         is_equation = _has_equals(formula)
         cut_before = _cuts(before[::-1], runs[place - 2] if place > 1 else [])
         cut_after = _cuts(after, runs[place + 2] if place + 2 < len(runs) else [])
@@ -57,6 +58,7 @@ def find_chains(text: str, names: Collection[str], indices: Collection[str]) -> 
         if last.kind == "PROSE":
             is_against = last.text.isascii() and last is before[-1] and not formula[0].spaced
             cut_before |= starts_with_equals or is_against or last.text in notation.PREPOSITIONS
+            cut_before |= formula[0].kind == "NUMBER" and any(map(_is_apart, formula[1:2]))
         if sides := tuple(_sides(text, formula, cut_before or is_equated, cut_after)):
             chains.append(
                 Chain(
@@ -64,12 +66,18 @@ def find_chains(text: str, names: Collection[str], indices: Collection[str]) -> 
                     continues=starts_with_equals or is_equated,
                     is_equated=is_equated and not starts_with_equals,
                     is_remark=line_has_chain and not starts_with_equals,
-                    lead_in=words,
+                    lead_in=lead_in,
                     words_after=sum(_words(token) for token in after),
                 )
             )
-        line_has_chain |= is_equation
+        if is_equation:
+            line_has_chain, lead_in = True, ""
     return chains
+
+
+def _is_apart(token: Token) -> bool:
+    """As g is from the number in `by lemma 2 g' = ...`."""
+    return token.spaced and token.kind not in {*OPERATORS, "EQUALS"}
 
 
 def _has_equals(formula: Sequence[Token]) -> bool:

@@ -53,6 +53,7 @@ KINDS = _table(
     FONT=r"""
         \text \textrm \textbf \textit \mbox \intertext \mathrm \mathbf \mathit \mathsf \mathcal
         \mathbb \mathscr \boldsymbol \bm \vec \operatorname""",
+    LABELLED=r"\xlongequal \xrightarrow \xRightarrow \xleftarrow",
     BRACE=r"\underbrace \overbrace",
 )
 
@@ -98,8 +99,11 @@ EQUATING = (
     *("is exactly", "is just", "is precisely", "等于", "化简为", "化简得", "即", "就是", "正是"),
 )
 # Before the claim, these say whether it is being relied on or only announced.
-ASSUMING = ("assum", "suppos", "since", "because", "know", "假设", "假定", "因为", "由于", "已知")
-ANNOUNCING = ("claim", "show", "prove", "want", "goal", "theorem", "verif", "证", "目标", "命题")
+ASSUMING = _set("assum suppos since because know 假设 假定 因为 由于 已知")
+ANNOUNCING = _set(
+    """claim show prove proof want need goal aim target task problem question exercise theorem
+    verif derive derivation 证 求 目标 命题 推导 题"""
+)
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 # What Python makes of \frac, \right, \times and the like in a string without the prefix r.

@@ -30,14 +30,15 @@ _PIECE = re.compile(
     | (?P<environment>\\(?:begin|end)\{[a-zA-Z*]+\}(?:\{[lcr\d ]+\})?)
     | (?P<hat>\\(?:wide)?hat(?![a-z])|[a-zA-Z](?:[-_]hat|_\{hat\}|\u0302)|yhat|y_pred)
     | (?P<index>(?<=[a-zA-Zθŷ\]])(?:\[[ijk:](?:,[ ]?[ijk:])?\]|\([ijk]\)))
-    | (?P<prose>(?:[Ss]tep|STEP|[Ee]q\.?|[Ee]quation|[Cc]ase|[Pp]art|步骤)[ ]?\(?\d+\)?(?:[ ]-[ ])?
+    | (?P<prose>(?i:step|eq\.?|equation|case|part|exercise|question|problem|步骤)
+               [ ]?\(?\d+\)?(?:[ ]-[ ])?
                |\b(?i:i\.e|e\.g|w\.r\.t|q\.e\.d|s\.t|n\.b)\b\.?
                |[a-zA-Z]{2,}['’](?:s|t|ll|re|ve)\b|\b[ijkn]-th\b
                |[a-zA-Z]{3,}(?:-[a-zA-Z]{4,})+)
     | (?P<side>[LR]\.H\.S\b\.?)
     | (?P<probability>[Pp]r?(?:\\left)?\([^()\n]{1,30}(?:\||\\mid)(?:[^()\n]|\(i\)){1,40}\))
     | (?P<number>\d+(?:\.\d+)?(?:e-\d\d?)?)
-    | (?P<word>[a-zA-Z]+)
+    | (?P<word>[a-zA-Z](?:(?!yhat|.[-_]hat|.\u0302)[a-zA-Z])*)
     | (?P<chinese>[左右][边式端侧]|(?:(?![左右][边式端侧])[\u3400-\u9fff])+)
     | (?P<mark>\\[a-zA-Z]+|\\.|<br/?>|\.{2,3}|···|\*\*|[<=]=>|<--?|--?>|-{2,3}(?=\s)|[<>!:=]=|=[>:]
               |&&|\|\||//|.)
@@ -139,6 +140,9 @@ class _Scanner:
         if kind == "SUM":
             self.at, index = summation_at(self.text, self.at)
             self._emit("UNKNOWN" if index is None else "SUM", index or "")
+        elif kind == "LABELLED":
+            self.at = argument_at(self.text, self.at)[1]
+            self._emit("EQUALS" if "equal" in mark else "BREAK", mark)
         elif kind == "ASIDE":
             self.at = argument_at(self.text, self.at)[1]
             self._unwrap()
