@@ -13,10 +13,9 @@ from grader._engine.attempt import Attempt, CheckRun
 from grader._engine.rearranging import rearranged
 from grader._engine.recording import Answer, AnswerKey
 from grader._engine.symptoms import Diagnosis, Observation, from_values
-from grader._engine.trial import value_of
+from grader._engine.trial import LARGE_BYTES, value_of
 from grader._engine.vices import ignored_argument, unrepeatable
 from grader._i18n import _
-from grader._limits import MEGABYTE
 from grader._worker.protocol import Description
 
 _CLOSER = 0.05  # a mistake must leave at most this share of the student's error unexplained
@@ -152,7 +151,8 @@ class Diagnostician:
         expected = self._key.expected(arguments)
         assert expected
         # A value far larger than the right one matches nothing, and is not worth the memory.
-        if outcome.stopped or len(outcome.value or b"") > len(expected.value or b"") + MEGABYTE:
+        room = 10 * len(expected.value or b"") + LARGE_BYTES
+        if outcome.stopped or len(outcome.value or b"") > room:
             raise _Stopped
         return _Probe(arguments, Answer.of(outcome), expected)
 

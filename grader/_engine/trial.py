@@ -24,7 +24,7 @@ from grader._worker.values import Opaque, pack, unpack
 # Takes the arguments, and how often the same case has passed them before.
 Respond = Callable[[bytes, int], Outcome]
 
-LARGE_BYTES = 256 << 10
+LARGE_BYTES = 64 << 10
 
 # What an odd number can make a sound check raise; other exceptions are the check's own bug.
 _FROM_ODD_NUMBERS = (ValueError, IndexError, ArithmeticError)
