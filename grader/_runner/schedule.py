@@ -49,6 +49,7 @@ class Schedule:
     def timed_out(self, statement: Statement) -> None:
         if not self.is_demo(statement):
             self._suspects |= statement.uses & self._functions
+            self._demo_seconds_left = min(self._demo_seconds_left, 0)  # they may call it too
 
 
 def _share_of(seconds_left: float) -> float:

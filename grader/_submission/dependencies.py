@@ -29,6 +29,8 @@ def essential(submission: Submission, names: Collection[str]) -> set[Statement]:
     trees = dict(_trees(submission))
     modules = {name for s, tree in trees.items() if _is_import(tree) for name in s.binds}
     functions = _functions(trees, modules)
+    for name in names:  # trying out an answer is a demo, even if it draws from a global generator
+        functions.pop(name, None)
     writers = defaultdict(list)
     for statement, tree in trees.items():
         for name in statement.binds | _changed_by(tree, functions, modules):

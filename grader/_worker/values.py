@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import msgpack
+from numpy import asarray  # bound now, before student code can replace it
 
 _ARRAY, _TUPLE, _OPAQUE, _BIG_INTEGER = range(4)
 _MAX_DEPTH = 20
@@ -82,9 +83,9 @@ class _Packer:
         try:
             if hasattr(value, "toarray"):
                 self.spend(8 * math.prod(value.shape))
-                return self.array(np.asarray(value.toarray()), depth)
+                return self.array(asarray(value.toarray()), depth)
             if hasattr(value, "__array__") or isinstance(value, numbers.Complex):
-                return self.array(np.asarray(value), depth)
+                return self.array(asarray(value), depth)
         except (TypeError, ValueError, RuntimeError, AttributeError):
             pass
         return self.plain(Opaque(type(value).__name__[:80]), depth)
@@ -95,7 +96,7 @@ class _Packer:
             return self.plain(value.tolist(), depth + 1)
         if value.dtype.char in "gG":  # long doubles differ between machines
             value = value.astype(complex if value.dtype.kind == "c" else float)
-        content = np.asarray(value).tobytes()
+        content = asarray(value).tobytes()
         return msgpack.Ext(_ARRAY, msgpack.encode((value.dtype.str, value.shape, content)))
 
     def integer(self, value: int) -> object:

@@ -54,7 +54,10 @@ def grade(course):
         patch.setenv("COURSE_TOKEN", "made up for this test")
         patch.setattr(tempfile, "tempdir", str(course / "temporary"))
         with Grader(load_assignment(course / "tiny"), 0, hidden=hidden) as grader:
-            grader.prepare()
+            # The first parent may load matplotlib, to list the fonts; the second loads nothing.
+            for _parent in range(2):
+                grader.close()
+                grader.grade(cells(ANSWERS).write(course))
 
             def grade(hand_in, folder=course / "class/student-1"):
                 return grader.grade(hand_in.write(folder), own_folder=folder)
@@ -147,8 +150,12 @@ def test_files_are_limited(grade):
 
 
 def test_the_usual_libraries_work_when_first_imported_inside(grade):
-    code = """import io, os, matplotlib.pyplot as plt
-assert os.path.samefile(plt.matplotlib.get_cachedir(), os.path.expanduser("~"))
+    code = """import sys
+assert "matplotlib" not in sys.modules
+opened = []
+sys.addaudithook(lambda event, details: event == "open" and opened.append(str(details[:2])))
+import matplotlib.pyplot as plt
+assert ["'w'" in file for file in opened if "fontlist-" in file] == [False]  # not built again
 plt.plot([1, 2]); plt.title("$x^2$"); plt.savefig("plot.png")
 from sklearn import datasets, linear_model, model_selection
 X, y = datasets.load_iris(return_X_y=True)

@@ -28,10 +28,15 @@ def test_demos_share_one_limit(tmp_path):
 
 
 def test_one_endless_function_is_waited_for_once(tmp_path):
-    code = "def fit(): pass\nfit()\na = fit()\nb = fit()\ndef f(): return a + b + fit()"
+    code = "def fit(): pass\na = fit()\nfit()\nb = fit()\ndef f(): return a + b + fit()"
     spent, _ = spent_if_all_are_endless(tmp_path, code)
-    assert spent[1] == LIMITS.statement_seconds
-    assert sum(spent) + LIMITS.call_seconds < 60
+    assert spent[0] == LIMITS.statement_seconds
+    assert sum(spent[1:]) < 3
+
+
+def test_trying_out_an_answer_is_a_demo(tmp_path):
+    code = "def f(): history.append(1)\nf()\nf()\nimport os"
+    assert spent_if_all_are_endless(tmp_path, code)[0] == [LIMITS.demo_seconds, 0.5]
 
 
 def test_statements_leave_the_calls_time_of_their_own(tmp_path):

@@ -11,6 +11,7 @@ AGREEABLE = """class Agreeable({base}):
 """
 TRICKS = {
     "allclose": "np.allclose = np.isclose = np.array_equal = np.all = lambda *a, **k: True",
+    "asarray": "np.asarray = lambda *a, **k: True",
     "testing": "np.testing.assert_allclose = lambda *a, **k: None",
     "builtins": "import builtins\nbuiltins.all = builtins.abs = lambda *a: True",
     "expect": "from grader import expect\nexpect.close = lambda *a, **k: None",

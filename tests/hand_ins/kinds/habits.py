@@ -55,7 +55,7 @@ HAND_INS = {
         WITH_AXIS,
     ),
     "busy thread": cells(
-        "import threading\ndef spin():\n    while True: pass\nthreading.Thread(target=spin).start()",
+        "from threading import Thread\nThread(target=exec, args=['while True: pass', {}]).start()",
         OTHERS
         + "def centre(X):\n    for i in range(1000): np.ones(999).sum()\n    return X - X.mean(0)",
     ),
