@@ -144,7 +144,12 @@ class Grader:
             session.start()
             source = Source(submission, session.log)
             marker = Marker(
-                self._library, session, reference=reference, source=source, figures=figures
+                self._library,
+                session,
+                reference=reference,
+                source=source,
+                figures=figures,
+                limits=self._limits,
             )
             marker.mark(exercises, progress)
             session.finish()

@@ -13,6 +13,7 @@ from grader._engine.verdicts import judge_function
 from grader._engine.versions import versions
 from grader._engine.written import judge_written
 from grader._i18n import _, current_language
+from grader._limits import Limits
 from grader._result import CheckResult, ExerciseResult, Isolation, Result, Unchecked
 
 Progress = Callable[[str], None]  # told what is about to be done
@@ -27,13 +28,15 @@ class Marker:
         reference: Relay | None,
         source: Source | None = None,
         figures: bool = False,
+        limits: Limits | None = None,
     ) -> None:
         """Without a `source` there is no file, so Markdown answers cannot be seen."""
         self._library = library
         self._assignment = assignment = library.assignment
         self._source = source
         graded = [name for f in assignment.functions for name in (f.name, *f.also)]
-        self._bench = Bench(subject, assignment.limits, Timekeeper(graded), reference, figures)
+        limits = limits or assignment.limits
+        self._bench = Bench(subject, limits, Timekeeper(graded), reference, figures)
         self._examiner = Examiner(library, self._bench)
         self._exercises: list[ExerciseResult] = []
         self._unchecked: list[Unchecked] = []
