@@ -75,7 +75,7 @@ _SLIPS = (
     Slip("z - z.max(axis=-1, keepdims=True)", "z", {"softmax": 1}),
     Slip("X.T @ error / len(y)", "X.T @ error", {"gradient": 0}),
     Slip("W -= rate", "W += rate", {"regression": 0}),
-    Slip("powers.sum(axis=-1, keepdims=True)", "powers.sum()", {"softmax": 0}, {"regression": 0}),
+    Slip("powers.sum(axis=-1, keepdims=True)", "powers.sum()", {"softmax": 0}),
 )
 
 

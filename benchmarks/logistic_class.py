@@ -8,10 +8,10 @@ import json
 from benchmarks.environments import CHECKOUT
 from benchmarks.notebooks import Notebook, edited
 
-# The exercise that a slip belongs to, the right text, and the wrong text. A slip marked * is in a
-# function that later exercises call, so those are graded again with a correct stand-in.
+# The exercise that a slip belongs to, the right text, and the wrong text. About half are in a
+# function that others call, which are then graded again with a correct stand-in.
 SLIPS = {
-    "no minus *": ("sigmoid", "np.exp(-np.clip(", "np.exp(np.clip("),
+    "no minus": ("sigmoid", "np.exp(-np.clip(", "np.exp(np.clip("),
     "no shift": ("softmax", "z - np.max(z, axis=-1, keepdims=True)", "z"),
     "log of zero": (
         "cross-entropy",
@@ -19,12 +19,12 @@ SLIPS = {
         "sigmoid(X @ w + b)",
     ),
     "ascent": ("logistic-regression", "w -= rate * dw", "w += rate * dw"),
-    "one sum *": ("softmax", "powers.sum(axis=-1, keepdims=True)", "powers.sum()"),
+    "one sum": ("softmax", "powers.sum(axis=-1, keepdims=True)", "powers.sum()"),
     "false step": ("sigmoid-proof", "(1 + e^{-z}) - 1}", "(1 + e^{-z}) + 1}"),
-    "gradient's sign *": ("cross-entropy", "sigmoid(X @ w + b) - y", "y - sigmoid(X @ w + b)"),
+    "gradient's sign": ("cross-entropy", "sigmoid(X @ w + b) - y", "y - sigmoid(X @ w + b)"),
     "bias not trained": ("softmax-regression", "dW\n        b -= rate * db", "dW"),
     "sum for mean": ("loss-curves", "np.mean((sigmoid(w * x)", "np.sum((sigmoid(w * x)"),
-    "boundary's sign *": ("logistic-regression", "-(w[0] * x1 + b)", "(w[0] * x1 + b)"),
+    "boundary's sign": ("logistic-regression", "-(w[0] * x1 + b)", "(w[0] * x1 + b)"),
     "no known mistake": ("softmax-regression", "error.mean(axis=0)", "error.mean(axis=0) + b**2"),
 }
 
