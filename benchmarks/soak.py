@@ -71,8 +71,7 @@ def soak(runs: int, assignments: dict[bool, Path]) -> bool:
     generator = random.Random(0)
     runaway = [name for name in HAND_INS if name.startswith("runaway")]
     others = [name for name in HAND_INS if name not in runaway]
-    names = [(runaway, others)[n % 2] for n in range(runs)]
-    names = [generator.choice(pool) for pool in names]
+    names = [generator.choice(others if n % 2 else runaway) for n in range(runs)]
     began = time.monotonic()
     with ThreadPoolExecutor(2) as pool:
         results = list(pool.map(lambda name: run(HAND_INS[name], assignments)[0], names))

@@ -25,6 +25,7 @@ Relay = Callable[[Ask], Outcome]
 
 _GRACE_SECONDS = 1.0  # between an interrupt and a kill
 _ROUTINE_SECONDS = 10.0  # for a request that runs no student code
+_SEND_SECONDS = 50.0  # by the wall clock, so it must allow for a busy machine
 
 
 class KernelEnded(Exception):
@@ -107,7 +108,7 @@ class Kernel:
             self._environment.require_room()
 
     def _send(self, message: Message) -> None:
-        self._connection.settimeout(_ROUTINE_SECONDS)
+        self._connection.settimeout(_SEND_SECONDS)
         try:
             self._channel.send(message)
         except OSError:

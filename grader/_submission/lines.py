@@ -9,7 +9,7 @@ _TOKEN = re.compile(
       (?P<comment>\#[^\n]*)
     | (?P<long>\"\"\"|''')
     | "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?
-    | \\\n
+    | \\\n(?!def\ |class\ |@\w)
     | (?P<open>[(\[{]) | (?P<close>[)\]}]) | (?P<semicolon>;) | (?P<newline>\n)
     """,
     re.VERBOSE | re.DOTALL,

@@ -25,7 +25,7 @@ _CELL_MAGIC = re.compile(r"((?:[ \t]*+(?:#[^\n]*+)?\n)*+)[ \t]*%%(\w+)([^\n]*)\n
 _LINE_MAGIC = re.compile(r"([\w.,\t ]++=[ \t]*+)?(?:!(?!=)|%%?([A-Za-z]\w*))(.*)", re.DOTALL)
 _WITHOUT_PERCENT = re.compile(r"(?:pip3?|conda) +[a-z-]|(?:cd|run|ls|mkdir|matplotlib) +[\w./~'\"]")
 _COMMAND = re.compile(r"!|%?(?:pip|conda)")
-_HELP = re.compile(r"\?{1,2}[\w.*%]*|[\w.*%]+\?{1,2}")
+_HELP = re.compile(r"\?{1,2}[\w*%][\w.*%]*|[\w*%][\w.*%]*\?{1,2}")
 _PROMPT = re.compile(r"^(?:>>>|In \[\d+\]:| *\.\.\.:|\.\.\.)(?: |$)", re.MULTILINE)
 _ARGUMENT = re.compile(r"\"[^\"]*\"|'[^']*'|\S+")
 

@@ -100,7 +100,8 @@ def _has_slipped(code: str, block: Block, before: list[Block], at: int) -> bool:
         return False
     if head.indent:
         return len(before) - at <= 2 or not _GAP.search(code, function[-1].end, head.start)
-    return len(before) - at == 1 and not (is_compound and _GAP.match(code, function[-1].end))
+    opens_a_block = is_compound or head.text.rstrip().endswith(":")
+    return len(before) - at == 1 and not (opens_a_block and _GAP.match(code, function[-1].end))
 
 
 def _body_indent(block: Block) -> int:
@@ -114,7 +115,9 @@ def _has_result(block: Block) -> bool:
 def _calls(block: Block, function: Block) -> bool:
     """A call of the function marks these lines as a demo of it."""
     header = _DEFINITION.match(function[0].text)
-    return header is not None and any(f"{header[1]}(" in line.text for line in block)
+    return header is not None and any(
+        re.search(rf"(?<![\w.]){header[1]}\(", line.text) for line in block
+    )
 
 
 def _is_finished(code: str, block: Block) -> bool:

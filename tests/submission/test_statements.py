@@ -93,6 +93,8 @@ def test_an_error_costs_only_its_statement(above, broken):
         "def f(x):\n    y = x\n    y = (y +\n    return y",
         "def f(x):\n    return x\n    print 'done'",
         "def f(x):\ny = x\nreturn y",
+        "def f(x):\n    draw(x)\ny = x\n    axes.f(y)",
+        "def f(x):\n    draw(x)\n   elf(x)",
         "@scale(2\ndef f(x):\n    return x",
         "@scale 2\n\n@cache\ndef f(x):\n    return x",
         "  @cache\ndef f(x):\n    return x",

@@ -40,6 +40,7 @@ BROKEN = {
     "full-width": "print（'你好'）",
     "smart quotes": "name = “loss”",
     "prose": "Here is my answer for question 2:",
+    "trailing backslash": "total = 1 + \\",
     "stray indent": "a = 1\n  b = 2",
     "stray return": "return 5",
     "stray else": "else:\n    pass",
@@ -93,6 +94,7 @@ HAND_INS = {
     "broken branch": in_centre("if X.size = 0:\n    return X\nreturn X - X.mean(0)", "error"),
     "unknown magic inside": in_centre("Y = X - X.mean(0)\nY = %scale Y\nreturn Y", "error"),
     "remainder on its own line": in_centre("Y = X - X.mean(0)\n%len(X)\nreturn Y", "error"),
+    "question marks inside": in_centre("??\nreturn X - X.mean(0)", "error"),
     "return lost its indent": cells(
         OTHERS, "def centre(X):\n    X = X - X.mean(0)\nreturn X", centre="error"
     ),
