@@ -60,11 +60,14 @@ def test_each_known_mistake_is_named_as_itself(name, function):
     assert named == [{mistake.id} for mistake in mistakes]
 
 
-@pytest.mark.parametrize("function", ["fit_logistic", "fit_softmax"])
-def test_a_trainer_that_reads_the_notebooks_own_data_earns_nothing(function):
-    fit = getattr(ASSIGNMENTS["logistic"].reference, function)
-    X_train = np.random.default_rng(0).normal(size=(60, 4))
-    y_train = np.arange(60) % (2 if function == "fit_logistic" else 3)
-    results = judged("logistic", function, lambda X, y: fit(X_train, y_train))
+@pytest.mark.parametrize(("function", "classes"), [("fit_logistic", 2), ("fit_softmax", 3)])
+def test_a_trainer_that_reads_the_notebooks_own_data_earns_nothing(function, classes):
+    notebook = {
+        "train": getattr(ASSIGNMENTS["logistic"].reference, function),
+        "X_train": np.random.default_rng(0).normal(size=(60, 4)),
+        "y_train": np.arange(60) % classes,
+    }
+    exec("def fit(X, y): return train(X_train, y_train)", notebook)
+    results = judged("logistic", function, notebook["fit"])
     assert sum(result.score for result in results) == 0
     assert results[0].mistake == "ignores-argument"
