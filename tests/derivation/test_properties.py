@@ -84,7 +84,7 @@ def test_a_damaged_proof_gets_the_same_verdict_twice(entry):
 @pytest.mark.parametrize("entry", SOUND, ids=lambda entry: entry["name"])
 def test_one_wrong_sign_loses_full_marks(entry):
     text = entry["text"]
-    signs = [found.end() - 1 for found in re.finditer(r"[(（\[] ?1 ?[-−－+＋]", text)]
+    signs = [found.end() - 1 for found in re.finditer(r"[(（{\[] ?1 ?[-−－+＋]", text)]
     place = random.Random(entry["name"]).choice(signs)
     damaged = text[:place] + ("-" if text[place] in "+＋" else "+") + text[place + 1 :]
     assert judge(PROOFS[entry["proof"]], damaged).status != "passed", damaged
