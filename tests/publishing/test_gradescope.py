@@ -82,6 +82,13 @@ def test_an_unreadable_submission_is_told_why(container, files, cause):
     assert cause in results["output"]
 
 
+def test_running_out_of_memory_costs_one_function_and_names_the_real_limit(container, template):
+    hog = "def standardise(X):\n    return bytearray(500 << 20)\n"
+    results = container.submit({"scaling.py": (template / "styles/loops.py").read_text() + hog})
+    assert outcome(results) == ("graded", 5)
+    assert "384 MB" in results["tests"][0]["output"]
+
+
 @pytest.mark.skipif(not IS_ROOT, reason="only root can run code as another user")
 def test_student_code_is_unprivileged_and_file_modes_alone_keep_it_out(container):
     code = "import os\ndef standardise(X):\n    raise ValueError(f'I am {os.getresuid()}')"

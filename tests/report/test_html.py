@@ -35,6 +35,15 @@ def test_formulas_and_figures_render_offline(page, tmp_path, width, scheme, lang
     assert (yours["y"] == expected["y"]) == (width == 1200)
 
 
+def test_a_long_quoted_formula_does_not_widen_the_page(page, tmp_path):
+    message = "False: `" + " + ".join([r"\frac{a}{b}"] * 30) + "`."
+    wrong = results.check("a.derivation", None, "failed", message=message, answer="a = b")
+    page.set_viewport_size({"width": 360, "height": 800})
+    open_report(page, tmp_path, results.result(results.exercise("a", wrong)))
+    assert page.locator(".pg-message mfrac").count() == 30
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
 def test_the_page_names_every_check_and_keeps_the_seed_private(page, tmp_path):
     result = results.mixed()
     open_report(page, tmp_path, result)
