@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, get_worker
-from distributed.comm import resolve_address
+from distributed.comm.addressing import resolve_address
 
 from grader._classroom.intake.hand_in import Parcel
 from grader._classroom.pool.orders import Graded, Orders, as_finished

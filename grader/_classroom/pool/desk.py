@@ -21,7 +21,6 @@ from grader._engine.grading import Grader
 from grader._engine.versions import versions
 from grader._errors import AssignmentError, GraderFault, Unreadable, UsageError
 from grader._i18n import _, current_language, speaking
-from grader._publishing.refusals import refuse_kit
 from grader._report.html import to_html
 from grader._report.json_report import to_json
 from grader._result import Result
@@ -57,7 +56,10 @@ class Desk:
 
     def describe(self, requested: str, only: tuple[str, ...]) -> tuple[str, Paper]:
         assignment = load_named(requested)
-        refuse_kit(assignment)
+        if assignment.is_kit:
+            raise UsageError(
+                _("A student kit cannot grade a class; name the assignment's own folder.")
+            )
         points = {e.id: assignment.points[e.id] for e in assignment.select(only)}
         with speaking(current_language(), assignment.folder):
             title = _(assignment.title)
