@@ -7,7 +7,8 @@ sigmoid_proof = (
     r"$$g'(z) = \frac{e^{-z}}{(1+e^{-z})^2} = g(z) \frac{e^{-z}}{1+e^{-z}} = g(z)(1-g(z))$$"
 )
 gradient_proof = r"""
-$$\frac{\partial L}{\partial w_j} = \frac{f-y}{f(1-f)} \cdot f(1-f) \cdot x_j = (f-y) x_j$$
+$$\frac{\partial L}{\partial w_j} = \left(\frac{1-y}{1-f} - \frac{y}{f}\right) f(1-f) x_j
+= \frac{f-y}{f(1-f)} \cdot f(1-f) \cdot x_j = (f-y) x_j$$
 """
 
 
