@@ -60,8 +60,10 @@ def _read_text(path: Path) -> str:
         raise UsageError(_("{file} is too large for a class list; check its name.", file=path))
     if data.startswith(_WORKBOOKS):
         raise UsageError(_("{file} is a workbook or a zip; save the sheet as CSV.", file=path))
-    # A list of names is in no language, so only the least garbled reading can be asked for.
-    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, threshold=1, language_threshold=1).best()
+    # Names are in no language to judge by: with a sample of one, the first encoding that fits wins.
+    best = from_bytes(
+        data, cp_isolation=_EXCEL_ENCODINGS, threshold=1, steps=1, chunk_size=1
+    ).best()
     if best is None:
         raise UsageError(_("{file} is not text; save the sheet as “CSV UTF-8”.", file=path))
     return str(best)

@@ -1,8 +1,10 @@
+import itertools
+
 import pytest
 
 from grader._classroom.matching import Person, match
 from grader._classroom.roster import read_roster
-from grader._classroom.tables import as_text
+from grader._classroom.tables import as_text, read_table
 from grader._errors import UsageError
 from tests.classroom import downloads
 from tests.classroom.conftest import CLASS
@@ -96,3 +98,11 @@ def test_a_name_is_never_a_formula(name):
     assert as_text(name).startswith("'")
     assert as_text("Anne-Marie") == "Anne-Marie"
     assert as_text("x;=1") == "x;'=1"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_one_chinese_name_among_english_ones_is_read_exactly(tmp_path, encoding):
+    for name in map("".join, itertools.product("王李郭罗", "伟芳堃喆涵")):
+        lines = ["id,name", *(f"{n},Student Number" for n in range(30)), f"99,{name}"]
+        (tmp_path / "class.csv").write_text("\n".join(lines), encoding=encoding)
+        assert read_table(tmp_path / "class.csv")[-1].cells == ["99", name]
