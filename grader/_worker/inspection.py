@@ -68,4 +68,5 @@ def _is_stub(code: CodeType) -> bool:
         step.argval is NotImplementedError for step in steps
     )
     computes = any(step.opname == "LOAD_SMALL_INT" or "JUMP" in step.opname for step in steps)
-    return trivial and not computes and not _locals_read(code) and (raises or not code.co_names)
+    reads = _locals_read(code) or code.co_freevars or (code.co_names and not raises)
+    return trivial and not computes and not reads

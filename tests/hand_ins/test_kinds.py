@@ -1,11 +1,13 @@
 """Every awkward hand-in gets its right result, through the engine and a real kernel."""
 
+from pathlib import Path
+
 import pytest
 
 from grader._engine.grading import Grader
 from grader._errors import Unreadable
 from grader._report.json_report import to_json
-from tests.hand_ins.hand_in import HandIn, tiny
+from tests.hand_ins.hand_in import HandIn, cells, tiny
 from tests.hand_ins.kinds import HAND_INS
 from tests.submission.forms import NOT_NOTEBOOKS
 
@@ -47,3 +49,14 @@ def test_what_is_no_notebook_is_not_graded(grade, kind):
     content, cause = NOT_NOTEBOOKS[kind]
     with pytest.raises(Unreadable, match=cause):
         grade(HandIn("hw.ipynb", content))
+
+
+def test_many_troubles_at_once_on_a_bundled_assignment(grader_for, tmp_path):
+    answers = (Path(__file__).parents[2] / "examples/logistic_module.py").read_text("utf-8")
+    hand_in = cells(
+        "from google.colab import drive\n!pip install seaborn\n%matplotlib inline",
+        f"%%time\ndata = open('D:/data.txt')\nprint 'start'\n{answers}\ndef accuracy(y,",
+        "plt.subplots = 'Loss'\nnp.seterr(all='raise')\nplt.plot([1])\nplt.show()",
+        "import os\nos.chdir('..')\nos._exit(0)\nsigmoid = sigmoid(0)\nlen = 3",
+    )
+    assert hand_in.faults(grader_for("logistic").grade(hand_in.write(tmp_path))) == []

@@ -5,6 +5,7 @@ import psutil
 import pytest
 
 from grader._limits import Limits
+from grader._worker.inspection import describe
 from grader._worker.protocol import Ask, Call, StandIn
 from grader._worker.values import pack, unpack
 
@@ -103,3 +104,17 @@ def test_only_the_stand_ins_of_the_call_are_relayed(start):
     )
     outcome = call(session, "f", 1, stand_ins=(StandIn("g", ("g",), ("x",)),), relay=asked.append)
     assert (outcome.stopped, asked) == ("crash", [])
+
+
+@pytest.mark.parametrize(
+    ("code", "is_stub"),
+    [
+        ("def f(x): ...", True),
+        ("def f(x):\n    'To do.'\n    raise NotImplementedError('later')", True),
+        ("def f(x):\n    while True: pass", False),
+        ("f = (lambda g: lambda x: g())(print)", False),
+    ],
+)
+def test_only_an_empty_body_is_a_stub(code, is_stub):
+    exec(code, namespace := {})
+    assert describe(namespace, ("f",), 1).stub == is_stub
