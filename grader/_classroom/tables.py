@@ -17,6 +17,7 @@ from grader._limits import MEGABYTE
 
 _LARGEST = 20 * MEGABYTE
 _EXCEL_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_HAN_PAIR = re.compile(r"[\u3400-\u9fff]\s*[\u3400-\u9fff]")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([0-9]+)""")  # how people protect leading zeros
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:[Ee][+-]?[0-9]{1,2})?")
@@ -60,10 +61,12 @@ def _read_text(path: Path) -> str:
         raise UsageError(_("{file} is too large for a class list; check its name.", file=path))
     if data.startswith(_WORKBOOKS):
         raise UsageError(_("{file} is a workbook or a zip; save the sheet as CSV.", file=path))
-    # Names are in no language to judge by: with a sample of one, the first encoding that fits wins.
-    best = from_bytes(
-        data, cp_isolation=_EXCEL_ENCODINGS, threshold=1, steps=1, chunk_size=1
-    ).best()
+    # Names are in no language to judge by, so take each encoding that fits. François also fits
+    # GBK, but a Chinese name has two characters or more.
+    fits = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, threshold=1, steps=1, chunk_size=1)
+    best = min(
+        fits, key=lambda f: f.encoding == "gb18030" and not _HAN_PAIR.search(str(f)), default=None
+    )
     if best is None:
         raise UsageError(_("{file} is not text; save the sheet as “CSV UTF-8”.", file=path))
     return str(best)
