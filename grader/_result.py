@@ -24,7 +24,7 @@ class Frame(Struct, frozen=True):
 class Evidence(Struct, frozen=True, kw_only=True):
     """The smallest failing case that was found."""
 
-    inputs: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+    inputs: dict[str, str] = {}
     expected: str | None = None
     actual: str | None = None
     reproduce: str | None = None  # one line to paste into the notebook

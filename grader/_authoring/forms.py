@@ -55,8 +55,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
     try:
         array = np.asarray(value)
     except ValueError:  # ragged, perhaps only by axes of length 1: [array([1.0]), 2.0]
-        parts = [None if (p := as_numbers(item)) is None else p.squeeze() for item in value]
-        alike = all(part is not None and part.shape == np.shape(parts[0]) for part in parts)
+        parts = [part.squeeze() for part in map(as_numbers, value) if part is not None]
+        alike = len(parts) == len(value) and len({part.shape for part in parts}) == 1
         return np.array(parts) if alike else None
     if array.dtype.kind == "c" and not array.imag.any():
         return array.real

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from grader._errors import GradeError, UsageError
 from grader._i18n import _
 from grader._result import Result
-from grader._runner.launchers import LIBRARIES, Launcher, make_launcher
+from grader._runner.launchers import Launcher, imported_libraries, make_launcher
 
 if TYPE_CHECKING:
     from grader._engine.grading import Grader
@@ -48,7 +48,7 @@ class SelfCheck:
             if self._request.file.is_file():
                 with self._request.file.open("rb") as file:
                     start = file.read(_SNIFFED_BYTES)
-                self._launcher = make_launcher(n for n in LIBRARIES if n.encode() in start)
+                self._launcher = make_launcher(imported_libraries(start.decode(errors="ignore")))
         return self
 
     def __exit__(self, *exception: object) -> None:

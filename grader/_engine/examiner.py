@@ -5,12 +5,14 @@ that are wrong, and the better attempt counts. Only earlier functions stand in, 
 never vouch for each other.
 """
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from grader._authoring.exercise import Function
 from grader._engine.attempt import Attempt, attempt_checks
 from grader._engine.caller import Bench, Caller
 from grader._engine.library import Library
+from grader._engine.trial import value_of
 from grader._worker.protocol import Description, StandIn
 
 
@@ -36,7 +38,9 @@ class Examination:
     def stand_in(self) -> StandIn:
         function, found = self.function, self.description
         names = (found.name,) if found.name and not found.stub else (function.name, *function.also)
-        return StandIn(function.name, names, function.parameters)
+        calls = self.attempt.runs[0].shown.calls if self.attempt and self.attempt.runs else []
+        as_list = any(isinstance(value_of(outcome.value), list) for _sent, outcome in calls)
+        return StandIn(function.name, names, function.parameters, as_list)
 
 
 class Examiner:
@@ -49,10 +53,9 @@ class Examiner:
         if function not in self._done:
             names = (function.name, *function.also)
             found = self._bench.subject.describe(names, len(function.parameters))
-            callable_ = (
-                found.name in names and not (found.type_name or found.stub) and found.accepts
-            )
-            attempt = self._best_attempt(function, str(found.name)) if callable_ else None
+            attempt = None
+            if found.name in names and found.accepts and not (found.type_name or found.stub):
+                attempt = self._best_attempt(function, found.name)
             self._done[function] = Examination(function, found, attempt)
         return self._done[function]
 
@@ -77,8 +80,23 @@ class Examiner:
         if first.flawless or not earlier:
             return first
         wrong = self.wrong_before(function)
-        if wrong == unusable:
-            return first
-        second = attempt(wrong)
-        is_fair = second.helped and not second.leans_on_stand_ins
-        return second if is_fair and second.merit >= first.merit else first
+        # Replacing a right function in between is faster, but the student's may take other shapes.
+        at_fault = [e for e in wrong if not (e.attempt and e.attempt.flawless)]
+        best, tried = first, [unusable]
+        for replaced in (wrong, at_fault):
+            if replaced not in tried and not best.flawless:
+                tried.append(replaced)
+                other = attempt(replaced)
+                if other.helped and not other.leans_on_stand_ins and other.merit >= best.merit:
+                    best = other
+        for run in best.runs:
+            run.stand_ins = tuple(dict.fromkeys(self._causes(run.stand_ins)))
+        return best
+
+    def _causes(self, stand_ins: Collection[str]) -> Iterator[str]:
+        """A function that stood in only because it calls a wrong one is not itself to blame."""
+        for examination in (e for e in self._done.values() if e.function.name in stand_ins):
+            if examination.attempt and examination.attempt.flawless:
+                yield from (name for run in examination.attempt.runs for name in run.stand_ins)
+            else:
+                yield examination.function.name

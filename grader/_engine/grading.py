@@ -20,7 +20,12 @@ from grader._errors import GradeError, GraderFault
 from grader._i18n import _, speaking
 from grader._result import Result
 from grader._runner.environment import Environment
-from grader._runner.launchers import LIBRARIES, Launcher, available_isolation, make_launcher
+from grader._runner.launchers import (
+    Launcher,
+    available_isolation,
+    imported_libraries,
+    make_launcher,
+)
 from grader._runner.session import Session
 from grader._submission.model import Submission
 from grader._submission.reading import read_submission
@@ -160,8 +165,8 @@ class Grader:
 
     def _running_launcher(self, code: str) -> Launcher:
         if self._launcher is None:
-            mentioned = [library for library in LIBRARIES if library in code]
-            self._launcher = make_launcher(_USUAL_LIBRARIES if self._many else mentioned)
+            libraries = _USUAL_LIBRARIES if self._many else imported_libraries(code)
+            self._launcher = make_launcher(libraries)
         return self._launcher
 
     @contextlib.contextmanager

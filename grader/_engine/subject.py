@@ -1,14 +1,15 @@
 """Whatever holds the functions under test: a kernel, or a namespace in this process."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Protocol
 
+from grader._worker import stand_ins
 from grader._worker.host import Host
 from grader._worker.inspection import describe
 from grader._worker.protocol import Ask, Call, Description, Outcome
 from grader._worker.values import pack
 
-Relay = Callable[[Ask], Outcome]
+Relay = stand_ins.Relay
 
 
 class Subject(Protocol):

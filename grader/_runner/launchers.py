@@ -50,6 +50,11 @@ def available_isolation(wanted: bool = True) -> Isolation:
     return Isolation(level, text)
 
 
+def imported_libraries(text: str) -> list[str]:
+    """A quick guess, which also works on a notebook's raw JSON. A wrong one costs only time."""
+    return [name for name in LIBRARIES if f"import {name}" in text or f"from {name}" in text]
+
+
 def make_launcher(topics: Iterable[str]) -> "Launcher":
     """`topics` are the keys of LIBRARIES that are worth importing ahead."""
     return WarmLauncher(topics) if can_fork() else Launcher()

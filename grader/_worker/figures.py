@@ -12,7 +12,6 @@ import numpy as np
 
 from grader._worker.artists import read_axes
 
-
 MOST_VERTICES = 20_000  # of one curve or group
 PICTURE_PIXELS = 480
 MOST_PICTURES = 4

@@ -1,7 +1,6 @@
 """Calls the functions of one namespace, and reports what happened as plain data."""
 
 import contextlib
-import inspect
 import linecache
 import math
 import re
@@ -20,18 +19,13 @@ from grader._worker import MAX_TEXT
 from grader._worker.forbidden import Tripwires
 from grader._worker.patching import Namespace, names_of, rebinding
 from grader._worker.printed import Printed
-from grader._worker.protocol import Ask, Call, Error, Line, Outcome, StandIn
+from grader._worker.protocol import Ask, Call, Error, Line, Outcome
+from grader._worker.stand_ins import Relay, make_proxy
 from grader._worker.values import TooLarge, encodable, pack, unpack
-
-Relay = Callable[[Ask], Outcome]
 
 
 class Overtime(BaseException):
     """Raised inside student code whose time is up."""
-
-
-class StandInError(Exception):
-    """A correct version of a function refused the arguments that the student's code gave it."""
 
 
 class Host:
@@ -129,7 +123,7 @@ class Host:
             original = self.namespace.get(stand_in.replaces[0])
             if original is tested:
                 continue
-            proxy = _proxy(stand_in, original, relay)
+            proxy = make_proxy(stand_in, original, relay)
             for home in homes:
                 aliases = names_of(original, home) if callable(original) else []
                 for name in {*stand_in.replaces, *aliases}:
@@ -171,22 +165,3 @@ def _changed(arguments: tuple[Any, ...], packed: bytes) -> tuple[int, ...]:
         return tuple(position for position, (now, was) in pairs if pack(now) != pack(was))
     except TooLarge:
         return ()
-
-
-def _proxy(stand_in: StandIn, original: Any, relay: Relay) -> Callable[..., Any]:
-    count = len(stand_in.parameters)
-    own_names = list(inspect.signature(original).parameters) if inspect.isfunction(original) else []
-
-    def proxy(*args: Any, **kwargs: Any) -> Any:
-        # Arguments beyond the handout's, such as a learning rate, mean nothing to the reference.
-        given = list(args[:count])
-        for position in range(len(given), count):
-            names = (*own_names[position : position + 1], stand_in.parameters[position])
-            given += [kwargs[name] for name in names if name in kwargs][:1]
-        outcome = relay(Ask(stand_in.name, pack(tuple(given))))
-        if outcome.value is None:
-            raise StandInError(f"{stand_in.name}: {outcome.error or outcome.stopped}")
-        result = unpack(outcome.value)
-        return np.float64(result) if type(result) is float else result
-
-    return proxy

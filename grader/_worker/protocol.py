@@ -74,6 +74,7 @@ class StandIn(Struct, frozen=True):
     name: str  # in the handout
     replaces: tuple[str, ...]  # in the student's file
     parameters: tuple[str, ...]
+    as_list: bool = False  # the student's own version returns lists, and its callers expect them
 
 
 class Call(Message, frozen=True):

@@ -66,3 +66,34 @@ def test_a_slow_answer_keeps_its_time_after_another_hangs(grade):
     slow += "def design(X, shift):\n    time.sleep(delays.pop() if delays else 0)\n"
     slow += "    return right(X, shift)\n"
     assert list(lost(grade(slow + BROKEN["endless"]))) == ["scale.values"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import pandas as pd\ndef normalise(v):\n    return v / 7\n"
+        "def shares(v):\n    table = pd.DataFrame(np.atleast_2d(v))\n"
+        "    return normalise(np.exp(table.sub(table.max(axis=1), axis=0))).to_numpy()",
+        "def normalise(v):\n    return (np.array(v) / 7).tolist()\n"
+        "def shares(v):\n    return [] + normalise(np.exp(v.T - v.T.max(0)).T.tolist())",
+    ],
+)
+def test_a_stand_in_answers_in_the_students_style(grade, code):
+    assert list(lost(grade(code))) == ["scale.values"]
+
+
+def test_a_right_function_in_between_keeps_its_own_shapes(grader_for, tmp_path):
+    file = tmp_path / "columns.py"
+    file.write_text(
+        "import numpy as np\n"
+        "def sigmoid(z):\n    return 1 / (1 + np.exp(z))\n"
+        "def cross_entropy_gradient(X, y, w, b):\n"
+        "    error = sigmoid(X @ w.reshape(-1, 1) + b) - y.reshape(-1, 1)\n"
+        "    return X.T @ error / len(y), error.mean()\n"
+        "def fit_logistic(X, y):\n    w, b = np.zeros((X.shape[1], 1)), 0.0\n"
+        "    for _ in range(300):\n        dw, db = cross_entropy_gradient(X, y, w, b)\n"
+        "        w -= dw\n        b -= db\n    return w, b"
+    )
+    result = grader_for("logistic").grade(file, only=["logistic-regression"])
+    fits = {(c.status, c.stand_ins) for c in result.checks() if c.function == "fit_logistic"}
+    assert fits == {("passed", ("sigmoid",))}
