@@ -26,6 +26,8 @@ def record(assignment: Assignment, function: Function, seed: int, *, hidden: boo
         key.recording.cases[check.id] = chosen
         calls = [arguments for case in chosen for arguments in rehearse(check, case, key, seed)]
         key.recording.probes[check.id] = list(dict.fromkeys(calls))
+        if function.draws:
+            key.picture(calls[0])  # most reports show this one
     return key.recording
 
 

@@ -36,15 +36,15 @@ def read_axes(axes: Any) -> tuple[dict[Look, list[Any]], list[Any]]:
             curves.append(vertices)
         if str(line.get_marker()).lower() not in ("none", "", " "):
             colours = to_rgba(line.get_markerfacecolor()), to_rgba(line.get_markeredgecolor())
-            look = str(line.get_marker()), line.get_markersize(), *colours
-            looks.setdefault(look, []).extend(vertices)
+            marker = str(line.get_marker()), line.get_markersize(), *colours
+            looks.setdefault(marker, []).extend(vertices)
     curves += (outline(patch.get_transform(), patch.get_path()) for patch in visible(axes.patches))
     for image in visible(axes.images):
         curves += _borders(_pixel_centres(image), image)
     for artist in visible(axes.collections):
         if isinstance(artist, QuadMesh):
             corners = np.asarray(artist.get_coordinates())
-            shaded = corners.shape[:2] == np.shape(artist.get_array())[:2]
+            shaded = corners.shape[:2] == np.asarray(artist.get_array()).shape[:2]
             centres = corners if shaded else (corners[1:, 1:] + corners[:-1, :-1]) / 2
             curves += _borders(centres, artist)
         elif isinstance(artist, PathCollection):
@@ -54,7 +54,7 @@ def read_axes(axes: Any) -> tuple[dict[Look, list[Any]], list[Any]]:
                 continue
             for look, point in zip(_marker_looks(artist, len(points)), points, strict=True):
                 looks.setdefault(look, []).append(point)
-        elif not isinstance(artist, ContourSet) or len(artist.levels) <= MOST_TONES:
+        elif not isinstance(artist, ContourSet) or len([*artist.levels]) <= MOST_TONES:
             curves += (outline(artist.get_transform(), path) for path in artist.get_paths())
     return {look: points for look, points in looks.items() if points}, curves
 

@@ -68,11 +68,10 @@ class Desk:
         name = folder.name if folder.parent == _BUNDLED else str(folder)
         return name, Paper(assignment.name, title, points, assignment.fingerprint, versions())
 
-    def prepare(self, orders: Orders, share: float) -> float:
+    def prepare(self, orders: Orders, records: bool) -> float:
         """Returns how many seconds the coordinator should wait for one submission.
 
-        Each process begins its own `share` of the way through the exercises, and finds the cases
-        of the others in the cache.
+        One process `records` the cases, which takes slow imports; the rest find them in the cache.
         """
         confine = admit(orders)
         self._orders, self._only = orders, list(orders.paper.points)
@@ -82,9 +81,8 @@ class Desk:
         self._grader = self._resources.enter_context(
             Grader(assignment, orders.seed, hidden=orders.hidden, many=True, confine=confine)
         )
-        first = int(share * len(self._only))
-        for exercise in self._only[first:] + self._only[:first]:
-            self._grader.prepare([exercise])
+        if records:
+            self._grader.prepare(self._only)
         return _PATIENCE * assignment.limits.submission_seconds + 60
 
     def grade(self, parcel: Parcel) -> Graded:

@@ -30,8 +30,7 @@ class LocalPool:
     def prepare(self, orders: Orders, count: int) -> None:
         self._orders = orders
         needed = self._processes[:count]
-        shares = [at / len(needed) for at in range(len(needed))]
-        list(self._threads.map(lambda p, share: p.prepare(orders, share), needed, shares))
+        list(self._threads.map(lambda p: p.prepare(orders, records=p is needed[0]), needed))
         for process in needed:
             self._idle.put(process)
 

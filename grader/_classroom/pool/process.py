@@ -71,14 +71,14 @@ class GradingProcess:
             raise answer
         return answer
 
-    def prepare(self, orders: Orders, share: float = 0) -> None:
+    def prepare(self, orders: Orders, records: bool = True) -> None:
         self.start()
         if self._patience is None:
             with speaking(orders.language):
                 try:
-                    self._patience = self.call("prepare", orders, share)
+                    self._patience = self.call("prepare", orders, records)
                 except GraderFault:
-                    self._patience = self.call("prepare", orders, share)
+                    self._patience = self.call("prepare", orders, records)
 
     def grade(self, orders: Orders, parcel: Parcel) -> Graded:
         """A dead process is replaced, and the submission gets a second try."""
