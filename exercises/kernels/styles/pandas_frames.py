@@ -59,7 +59,7 @@ def polynomial_kernel(S, degree):
 
 
 def gaussian_kernel(S, variances):
-    squares = sum(np.subtract.outer(s, s) ** 2 / v for s, v in zip(S.T, variances))
+    squares = sum(np.subtract.outer(s, s) ** 2 / v for s, v in zip(S.T, variances, strict=False))
     return pd.DataFrame(np.exp(-squares / 2))
 
 

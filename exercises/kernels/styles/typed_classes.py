@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -56,7 +56,7 @@ def square_features(X: np.ndarray) -> np.ndarray:
     return np.prod(X[:, :, None] ** exponents, axis=1)
 
 
-@lru_cache(maxsize=None)
+@cache
 def binomial_row(n: int) -> tuple[int, ...]:
     row = [1]
     for k in range(n):

@@ -48,7 +48,7 @@ class Adam:
         for t in range(1, self.steps + 1):
             batch = rng.integers(len(y), size=self.batch_size)
             slopes = gradient(X[batch], y[batch], weights.value, bias.value)
-            for parameter, slope in zip((weights, bias), slopes):
+            for parameter, slope in zip((weights, bias), slopes, strict=False):
                 parameter.step(slope, self.rate * (1 - t / self.steps), t)
         return weights.value, bias.value
 
@@ -112,7 +112,9 @@ def loss_curves(x, y, ws) -> tuple[list[float], list[float]]:
 def plot_loss_curves(x, y) -> None:
     ws = np.linspace(-10, 10, 300)
     fig, left = plt.subplots()
-    for ax, curve, colour in zip((left, left.twinx()), loss_curves(x, y, ws), ("C0", "C1")):
+    for ax, curve, colour in zip(
+        (left, left.twinx()), loss_curves(x, y, ws), ("C0", "C1"), strict=False
+    ):
         ax.plot(ws, curve, color=colour)
         ax.plot(ws[np.argmin(curve)], min(curve), "*", color=colour)
     left.axvline(0, color="grey", linestyle=":")

@@ -79,7 +79,7 @@ def loss_curves(x, y, ws):
 
 def plot_loss_curves(x, y):
     ws = np.linspace(-10, 10, 500)
-    for 名称, 曲线 in zip(["MSE", "CE"], loss_curves(x, y, ws)):
+    for 名称, 曲线 in zip(["MSE", "CE"], loss_curves(x, y, ws), strict=False):
         plt.figure()
         plt.plot(ws, 曲线)
         plt.title(名称)

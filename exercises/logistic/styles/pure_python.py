@@ -35,7 +35,7 @@ def g(t):
 
 
 def dot(u, v):
-    return sum(p * q for p, q in zip(u, v))
+    return sum(p * q for p, q in zip(u, v, strict=False))
 
 
 def sample_loss(z, label):
@@ -51,12 +51,14 @@ def sigmoid_derivative(z):
 
 
 def cross_entropy(X, y, w, b):
-    return sum(sample_loss(dot(row, w) + b, label) for row, label in zip(X, y)) / len(y)
+    return sum(sample_loss(dot(row, w) + b, label) for row, label in zip(X, y, strict=False)) / len(
+        y
+    )
 
 
 def cross_entropy_gradient(X, y, w, b):
-    errors = [g(dot(row, w) + b) - label for row, label in zip(X, y)]
-    return [dot(column, errors) / len(y) for column in zip(*X)], sum(errors) / len(y)
+    errors = [g(dot(row, w) + b) - label for row, label in zip(X, y, strict=False)]
+    return [dot(column, errors) / len(y) for column in zip(*X, strict=False)], sum(errors) / len(y)
 
 
 def fit_logistic(X, y):
@@ -65,7 +67,7 @@ def fit_logistic(X, y):
     speed = list(theta)
     for _ in range(200):
         dw, db = cross_entropy_gradient(X, y, theta[:-1], theta[-1])
-        for j, slope in enumerate(dw + [db]):
+        for j, slope in enumerate([*dw, db]):
             speed[j] = 0.9 * speed[j] - 0.5 * slope
             theta[j] += speed[j]
     return theta[:-1], theta[-1]
@@ -80,7 +82,7 @@ def decision_boundary(w, b, x1):
 
 
 def plot_decision_boundary(X, y, w, b):
-    for row, label in zip(X, y):
+    for row, label in zip(X, y, strict=False):
         plt.plot(row[0], row[1], "r+" if label else "bo")
     ends = [min(row[0] for row in X), max(row[0] for row in X)]
     plt.plot(ends, decision_boundary(w, b, ends), "k-")
@@ -90,8 +92,8 @@ def plot_decision_boundary(X, y, w, b):
 def loss_curves(x, y, ws):
     mse, ce = [], []
     for w in ws:
-        mse.append(sum((g(w * t) - label) ** 2 for t, label in zip(x, y)) / len(y))
-        ce.append(sum(sample_loss(w * t, label) for t, label in zip(x, y)) / len(y))
+        mse.append(sum((g(w * t) - label) ** 2 for t, label in zip(x, y, strict=False)) / len(y))
+        ce.append(sum(sample_loss(w * t, label) for t, label in zip(x, y, strict=False)) / len(y))
     return mse, ce
 
 
@@ -116,12 +118,12 @@ def stable_softmax(z):
 
 
 def scores(row, W, b):
-    return [dot(row, weights) + bias for weights, bias in zip(W, b)]
+    return [dot(row, weights) + bias for weights, bias in zip(W, b, strict=False)]
 
 
 def softmax_loss(X, y, W, b):
     total = 0.0
-    for row, label in zip(X, y):
+    for row, label in zip(X, y, strict=False):
         z = scores(row, W, b)
         top = max(z)
         total += top + math.log(sum(math.exp(t - top) for t in z)) - z[label]
@@ -130,15 +132,15 @@ def softmax_loss(X, y, W, b):
 
 def softmax_gradient(X, y, W, b):
     errors = [stable_softmax(scores(row, W, b)) for row in X]
-    for error, label in zip(errors, y):
+    for error, label in zip(errors, y, strict=False):
         error[label] -= 1
-    by_class, columns = list(zip(*errors)), list(zip(*X))
+    by_class, columns = list(zip(*errors, strict=False)), list(zip(*X, strict=False))
     dW = [[dot(error, column) / len(y) for column in columns] for error in by_class]
     return dW, [sum(error) / len(y) for error in by_class]
 
 
 def fit_softmax(X, y):
-    X, y = [each(float, row) + [1.0] for row in X], each(int, y)
+    X, y = [[*each(float, row), 1.0] for row in X], each(int, y)
     classes, width = max(y) + 1, len(X[0])
     W = [[0.0] * width for _ in range(classes)]
     speed = [[0.0] * width for _ in range(classes)]

@@ -75,7 +75,9 @@ def loss_curves(inputs, targets, grid):
 def plot_loss_curves(inputs, targets):
     grid = np.linspace(-10, 10, 401)
     fig, axes = plt.subplots(1, 2, sharex=True)
-    for ax, curve, title in zip(axes, loss_curves(inputs, targets, grid), ["MSE", "CE"]):
+    for ax, curve, title in zip(
+        axes, loss_curves(inputs, targets, grid), ["MSE", "CE"], strict=False
+    ):
         ax.plot(grid, curve)
         ax.set(title=title, xlabel="w")
     return fig
