@@ -1,0 +1,41 @@
+"""Whatever a function returns, the engine gives a verdict and blames nobody else."""
+
+import numpy as np
+import pytest
+
+from grader._authoring.assignment import bundled_names, load_assignment
+from grader._authoring.forms import as_numbers
+from grader._engine.library import Library
+from grader._verify.in_process import losses
+
+
+def each(change):
+    def apply(value):
+        return tuple(map(apply, value)) if isinstance(value, tuple) else change(as_numbers(value))
+
+    return apply
+
+
+ODDITIES = {
+    "nan": each(lambda a: a * np.nan),
+    "infinite": each(lambda a: np.full(a.shape, -np.inf)),
+    "huge": each(lambda a: (a + 0.5) * 1e308),
+    "huge integers": each(lambda a: np.full(a.shape, 10**400, object).tolist()),
+    "complex": each(lambda a: a + 1j),
+    "text": each(lambda a: a.astype(str)),
+    "empty": each(lambda a: np.empty((0, *a.shape))),
+    "ragged": lambda value: [value, [value, [None]]],
+    "dict": lambda value: {"result": value, 1: b"bytes"},
+    "generator": lambda value: (item for item in [value]),
+    "nothing": lambda value: (),
+}
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_odd_results_lose_points(name):
+    library = Library(load_assignment(name), 0)
+    for function in (f for f in library.assignment.functions if not f.draws):
+        right = getattr(library.assignment.reference, function.name)
+        for kind, odd in ODDITIES.items():
+            wrong = lambda *arguments: odd(right(*arguments))  # noqa: B023, E731 (used at once)
+            assert losses(library, function, wrong), (function.name, kind)
