@@ -76,6 +76,10 @@ class RunLog:
         if outcome.stopped:
             seconds = round(self._allowances[statement], 2)
             return f"{where} {stop_phrase(outcome.stopped, self._limits, seconds)}"
+        lines = outcome.error.lines if outcome.error and statement.is_declaration else ()
+        for line in lines:  # of an imported helper module, only the failing line is left out
+            if line.function == "<module>" and not line.file.startswith("<"):
+                where = _("Line {line} of {file}", line=line.number, file=line.file)
         return _("{place} raised {error}", place=where, error=_one_line(str(outcome.error)))
 
     def notes(self) -> Iterator[str]:

@@ -110,7 +110,8 @@ def _write_file(arguments: str, body: str) -> str:
     file, content = _path(paths[0]), repr((body.removesuffix("\n") + "\n").encode())
     if {"-a", "--append"} & set(arguments.split()):
         content = f"({file}.read_bytes() if {file}.exists() else b'') + {content}"
-    return f"{file}.write_bytes({content}); __import__('importlib').invalidate_caches()"
+    folder = f"{file}.parent.mkdir(parents=True, exist_ok=True)"  # `!mkdir` was skipped
+    return f"{folder}; {file}.write_bytes({content}); __import__('importlib').invalidate_caches()"
 
 
 def _dedented(code: str) -> str:

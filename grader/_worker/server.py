@@ -22,7 +22,7 @@ class Server:
         self._channel = channel
         module_file = os.fsdecode(setup.module_file) if setup.module_file else None
         self._namespace = vars(surroundings.prepare(setup.folder, module_file))
-        self._interpreter = Interpreter(self._namespace, setup.functions)
+        self._interpreter = Interpreter(self._namespace, setup.functions, setup.folder)
         self._supplied = set(map(os.fsdecode, setup.supplied))
         folders = [os.fsdecode(path) for path in (setup.folder, setup.own_folder) if path]
         self._opened = surroundings.watch_opened_files(folders)

@@ -1,7 +1,5 @@
 """Runs top-level statements, and undoes the accidents in them that would break the answers."""
 
-import __future__
-
 import ast
 import builtins
 import linecache
@@ -9,18 +7,18 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from grader._worker import imports
 from grader._worker.patching import Namespace
 from grader._worker.protocol import Run
 
-# Annotations stay unevaluated: a type that was never imported must not cost a definition.
-_FLAGS = __future__.annotations.compiler_flag
 _GUARDED_MODULES = ("builtins", "math", "random", "numpy", "numpy.random", "matplotlib.pyplot")
 _RECURSION_LIMIT = 1000
 
 
 class Interpreter:
-    def __init__(self, namespace: Namespace, functions: Iterable[str]) -> None:
+    def __init__(self, namespace: Namespace, functions: Iterable[str], folder: str) -> None:
         self._namespace = namespace
+        self._folder = folder
         self._last_definitions = {name: getattr(builtins, name, None) for name in functions}
 
     def run(self, statement: Run, code: str) -> None:
@@ -59,25 +57,17 @@ class Interpreter:
         return tuple(lost)
 
     def _execute(self, text: str, file: str) -> None:
-        program = compile(text, file, "exec", _FLAGS)
+        program = compile(text, file, "exec", imports.FLAGS)
         try:
             with _keeping_library_functions(program.co_names):
                 exec(program, self._namespace)
-        except ImportError:
-            self._import_what_exists(text, file)
+        except imports.FAILURES as error:
+            node = ast.parse(text).body[0]
+            imports.import_what_exists(node, file, self._namespace, error, self._folder)
+            imports.finish_imports(node, file, self._namespace)
             raise
-
-    def _import_what_exists(self, text: str, file: str) -> None:
-        """In `import seaborn, numpy`, the lack of one must not cost the other."""
-        tree = ast.parse(text)
-        node = tree.body[0]
-        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
-            for alias in list(node.names):
-                node.names = [alias]
-                try:
-                    exec(compile(tree, file, "exec"), self._namespace)
-                except ImportError:
-                    continue
+        if text.lstrip().startswith("try"):
+            imports.finish_imports(ast.parse(text).body[0], file, self._namespace)
 
 
 @contextmanager

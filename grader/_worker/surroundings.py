@@ -25,7 +25,9 @@ def prepare(folder: str, module_file: str | None) -> ModuleType:
     sys.path.insert(0 if module_file else next(installed, 0), folder)
     sys.argv = [module_file or "notebook"]
     sys.dont_write_bytecode = True
-    vars(builtins).update(display=_nothing, breakpoint=_nothing, get_ipython=_NoShell)
+    vars(builtins).update(
+        display=_nothing, breakpoint=_nothing, get_ipython=lambda: _NoShell(module)
+    )
     _seed_generators()
     when_imported("matplotlib", lambda matplotlib: vars(matplotlib).update(use=_nothing))
     when_imported("matplotlib.pyplot", _never_wait_for_windows)
@@ -90,6 +92,13 @@ def _nothing(*args: object, **kwargs: object) -> None:
 
 class _NoShell:
     """What `get_ipython()` gives: exported notebooks call it to run magics and `pip`."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self._module = module
+
+    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
+        if name in ("time", "capture"):  # these only wrap code, which may be an answer
+            exec(compile(cell, f"<%%{name}>", "exec"), vars(self._module))
 
     def __getattr__(self, name: str) -> Any:
         return _nothing

@@ -71,6 +71,30 @@ HAND_INS = {
     "one of two names": cells(
         "from numpy import gone, exp", SIGMOID.replace("np.", ""), PREDICT, CENTRE, says="gone"
     ),
+    "one of two imports in a try": cells(
+        "try:\n    import nothing\n    import numpy as np\nexcept ImportError:\n    print('?')",
+        SIGMOID + PREDICT + CENTRE,
+    ),
+    "failure in a helper module": cells(
+        "from mine import sigmoid, predict, centre",
+        beside={"mine.py": "import nothing, numpy as np\nopen('D:/x')\nexit()\n" + ANSWERS},
+        says="Line 1 of mine.py raised ModuleNotFoundError",
+    ),
+    "failure in a helper's helper": module(
+        OTHERS + "import src.a\ncentre = src.a.centre",
+        beside={"src/a.py": "from .b import *", "src/b.py": "x = 1\n1 / 0\n" + CENTRE},
+        says="Line 2 of b.py raised ZeroDivisionError",
+    ),
+    "failing rewrite in a helper module": cells(
+        OTHERS + "from mine import *",
+        beside={"mine.py": f"{CENTRE}@jit\n{CENTRE}"},
+        centre="missing",
+        says="jit",
+    ),
+    "fallback for a failing helper module": cells(
+        OTHERS + "try:\n    from fast import centre\nexcept ImportError:\n    from slow import *",
+        beside={"fast.py": "import gpu\ndef centre(X): return gpu.centre(X)", "slow.py": CENTRE},
+    ),
     "failure deep in a block": cells(
         "for n in (1, 0):\n    a = n\n    b = 1 / a", ANSWERS, says="Cell 1, line 3 raised"
     ),
@@ -115,6 +139,12 @@ HAND_INS = {
     "timeit": cells(ANSWERS, "%timeit sigmoid(1)", "%%timeit -n 1000\nsigmoid(1)"),
     "other languages": cells("%%bash\nrm -rf data\n", "%%html\n<b>", ANSWERS, says="%%bash"),
     "written and imported": cells(f"%%writefile mine.py\n{ANSWERS}", "from mine import *"),
+    "written into a new folder": cells(
+        "!mkdir src", f"%%writefile src/mine.py\n{ANSWERS}", "from src.mine import *"
+    ),
+    "timed cell, exported": module(
+        OTHERS + f"get_ipython().run_cell_magic('time', '', {CENTRE!r})"
+    ),
     "run": cells("%run mine.py", beside={"mine.py": ANSWERS}, says="mine.py"),
     "remainder in brackets": in_centre("n = (7\n%len('abcdefg'))\nreturn X - X.mean(n)", "passed"),
     "indented cell": cells(OTHERS, "  " + CENTRE.replace("\n", "\n  ")),
