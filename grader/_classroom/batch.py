@@ -32,7 +32,7 @@ def run_batch(request: Request) -> Summary:
         open_download(request.source, _not_submissions(request), names) as download,
         open_gradebook(request.out, create=True) as gradebook,
     ):
-        earlier = gradebook.settings()
+        earlier, before = gradebook.settings(), gradebook.receipts()
         settings = request.applied_to(earlier)
         assert settings.language
         with speaking(settings.language):
@@ -40,7 +40,17 @@ def run_batch(request: Request) -> Summary:
             expected = 1 if earlier.paper else len(download.hand_ins)
             with _pool(request, expected) as pool:
                 graded = _grade_class(request, settings, download, gradebook, pool)
-            return summarise(publish(gradebook), download, graded, request.out)
+            replaced = _replaced(before, gradebook.receipts())
+            return summarise(publish(gradebook), download, graded, replaced, request.out)
+
+
+def _replaced(before: list[Receipt], after: list[Receipt]) -> list[str]:
+    """The source given last counts, even if it holds a student's older work."""
+    now = {receipt.student: receipt for receipt in after}
+    both = [(old, now[old.student]) for old in before if old.digest and old.student in now]
+    return [
+        old.student for old, new in both if old.source != new.source and old.digest != new.digest
+    ]
 
 
 def _not_submissions(request: Request) -> set[Path]:

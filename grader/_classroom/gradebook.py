@@ -73,6 +73,10 @@ class Gradebook:
         query = "SELECT student, digest, conditions FROM outcomes WHERE status != 'grader-error'"
         return {student: (digest, key) for student, digest, key in self._database.execute(query)}
 
+    def unreadable(self) -> set[str]:
+        query = "SELECT student FROM outcomes WHERE status = 'unreadable'"
+        return {student for (student,) in self._database.execute(query)}
+
     def record(self, outcome: Outcome) -> None:
         with self._database as database:
             self._put("outcomes", outcome)
@@ -126,10 +130,10 @@ def open_gradebook(folder: Path, *, create: bool = False) -> Iterator[Gradebook]
     path = folder / GRADEBOOK_FILE
     with ExitStack() as stack:
         try:
-            if create:
-                folder.mkdir(parents=True, exist_ok=True)
-            elif not path.is_file():
-                raise _no_gradebook(folder)
+            if not path.is_file():
+                if not create:
+                    raise _no_gradebook(folder)
+                _make_room(folder)
             stack.enter_context(FileLock(folder / ".lock", timeout=1))
         except Timeout:
             raise UsageError(
@@ -160,6 +164,20 @@ def open_gradebook(folder: Path, *, create: bool = False) -> Iterator[Gradebook]
                     reason=error,
                 )
             ) from None
+
+
+def _make_room(folder: Path) -> None:
+    """With no gradebook beside them, files under our outputs' names are someone's own."""
+    for name in ("grades.csv", "index.html", "reports"):
+        if (folder / name).exists():
+            raise UsageError(
+                _(
+                    "{file} exists, and no gradebook lies beside it; move it, or give --out a "
+                    "new folder.",
+                    file=folder / name,
+                )
+            )
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _no_gradebook(folder: Path) -> UsageError:

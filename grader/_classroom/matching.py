@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
@@ -26,29 +26,30 @@ Keys = Callable[[Person], Iterable[str]]
 class Matches:
     partners: dict[int, int]  # from a position in our list to one in theirs
     column: int  # which of their ids is most like ours
+    doubts: dict[int, set[int]]  # from a position in their list to those of ours that could fit
 
 
-def match(ours: Sequence[Person], theirs: Sequence[Person]) -> Matches:
-    """By id, then by name, then by an id or a name inside ours, as in 2026017_李四_hw3."""
+def match(ours: Sequence[Person], theirs: Sequence[Person], last: Collection[int] = ()) -> Matches:
+    """By id, then by name, then by an id or a name inside ours, as in 2026017_李四_hw3.
 
-    def pairs(our_keys: Keys, their_keys: Keys, taken: Mapping[int, int]) -> dict[int, int]:
+    Those of ours at the positions in `last` get only what the others leave.
+    """
+
+    def fits(our_keys: Keys, their_keys: Keys, taken: Mapping[int, int]) -> dict[int, set[int]]:
         owners, used = defaultdict(set), set(taken.values())
         for at, person in enumerate(theirs):
             for key in filter(None, their_keys(person) if at not in used else ()):
                 owners[key].add(at)
-        found = {
+        return {
             at: set().union(*(owners.get(key, ()) for key in our_keys(person)))
             for at, person in enumerate(ours)
             if at not in taken
         }
-        claims = Counter(other for others in found.values() for other in others)
-        single = {at: others.pop() for at, others in found.items() if len(others) == 1}
-        return {at: other for at, other in single.items() if claims[other] == 1}
 
-    by_name = pairs(_name_keys, _name_keys, {})
+    by_name = _pairs(fits(_name_keys, _name_keys, {}))
     support = {}
     for column in range(max((len(person.ids) for person in theirs), default=0)):
-        by_id = pairs(_ids(_loose), _ids(_loose, column), {})
+        by_id = _pairs(fits(_ids(_loose), _ids(_loose, column), {}))
         agreement = [by_name[at] == other for at, other in by_id.items() if at in by_name]
         # Moodle's participant numbers, for one, may equal other people's ids by chance.
         if 2 * sum(agreement) >= len(agreement):
@@ -57,9 +58,23 @@ def match(ours: Sequence[Person], theirs: Sequence[Person]) -> Matches:
     rules = [(_ids(form), _ids(form, c)) for c in columns for form in (str.casefold, _loose)]
     rules += [(_name_keys, _name_keys), (_embedded_ids, _ids(_loose)), (_words, _name_keys)]
     partners: dict[int, int] = {}
-    for our_keys, their_keys in rules:
-        partners |= pairs(our_keys, their_keys, partners)
-    return Matches(partners, columns[0] if columns else 0)
+    for waiting in (last, ()) if last else [()]:
+        for rule in rules:
+            found = fits(*rule, partners)
+            partners |= _pairs({at: found[at] for at in found if at not in waiting})
+    doubts = defaultdict(set)
+    for rule in rules:
+        for at, others in fits(*rule, partners).items():
+            for other in others:
+                doubts[other].add(at)
+    return Matches(partners, columns[0] if columns else 0, dict(doubts))
+
+
+def _pairs(fits: Mapping[int, set[int]]) -> dict[int, int]:
+    """Those who fit each other and no one else."""
+    claims = Counter(other for others in fits.values() for other in others)
+    single = {at: min(others) for at, others in fits.items() if len(others) == 1}
+    return {at: other for at, other in single.items() if claims[other] == 1}
 
 
 def _ids(form: Callable[[str], str], column: int | None = None) -> Keys:

@@ -1,12 +1,12 @@
 """Each student's grade: the grader's result, with the roster, overrides and late policy applied."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from grader._classroom.gradebook import Gradebook
 from grader._classroom.lateness import Extension
-from grader._classroom.matching import Person, match
+from grader._classroom.matching import Matches, Person, match
 from grader._classroom.records import Outcome, Override, Receipt, Settings, Status
 from grader._i18n import _
 from grader._report.json_report import from_json
@@ -20,6 +20,8 @@ class Standing:
     other_ids: tuple[str, ...] = ()  # from the roster
     receipt: Receipt | None = None
     is_unknown: bool = False  # there is a roster, and the student is not on it
+    perhaps: tuple[str, ...] = ()  # for a missing student, the unknown ones who may be the same
+    is_stray: bool = False  # an unreadable loose file, such as a report beside a notebook
     extension: Extension | None = None
     overrides: dict[str, Override] = field(default_factory=dict)  # in force, by exercise
     status: Status = "missing"
@@ -56,7 +58,7 @@ class Register:
         self.settings = settings = gradebook.settings()
         assert settings.paper
         self.paper = settings.paper
-        self.standings = _enrol(gradebook.receipts(), settings.roster)
+        self.standings = _enrol(gradebook.receipts(), settings.roster, gradebook.unreadable())
         self.history = gradebook.overrides()
         in_force: dict[str, dict[str, Override]] = defaultdict(dict)
         for override in self.history:
@@ -66,8 +68,7 @@ class Register:
         for standing in self.standings:
             standing.overrides = in_force.get(standing.student, {})
         extensions = settings.late.extensions
-        people = [standing.person for standing in self.standings]
-        granted = match(people, [extension.person for extension in extensions]).partners
+        granted = find_in(self.standings, [extension.person for extension in extensions]).partners
         for at, other in granted.items():
             self.standings[at].extension = extensions[other]
         self.unused_extensions = [
@@ -85,9 +86,18 @@ class Register:
             yield standing, outcome, result
 
 
-def _enrol(receipts: list[Receipt], roster: tuple[Person, ...]) -> list[Standing]:
+def find_in(standings: Sequence[Standing], people: Sequence[Person]) -> Matches:
+    strays = {at for at, standing in enumerate(standings) if standing.is_stray}
+    return match([standing.person for standing in standings], people, last=strays)
+
+
+def _enrol(
+    receipts: list[Receipt], roster: Sequence[Person], unreadable: Collection[str] = ()
+) -> list[Standing]:
     standings = [Standing(r.student, r.name, receipt=r, is_unknown=bool(roster)) for r in receipts]
-    matches = match([standing.person for standing in standings], roster)
+    for standing, receipt in zip(standings, receipts, strict=True):
+        standing.is_stray = not receipt.platform and receipt.student in unreadable
+    matches = find_in(standings, roster)
     for at, other in matches.partners.items():
         standing, listed = standings[at], roster[other]
         standing.name = listed.name or standing.name
@@ -99,7 +109,8 @@ def _enrol(receipts: list[Receipt], roster: tuple[Person, ...]) -> list[Standing
             while student.casefold() in taken:  # someone else has this id on the platform
                 student += "*"
             taken.add(student.casefold())
-            standings.append(Standing(student, listed.name, listed.ids))
+            perhaps = tuple(receipts[own].student for own in sorted(matches.doubts.get(at, ())))
+            standings.append(Standing(student, listed.name, listed.ids, perhaps=perhaps))
     return sorted(standings, key=lambda standing: _natural(standing.student))
 
 
@@ -116,6 +127,8 @@ def _settle(
     elif standing.digest:
         standing.status = "grader-error"
         standing.notes = (_("Grading was stopped before this was graded; run it again."),)
+    elif standing.perhaps:
+        standing.notes = (_("It is not clear which submission is this student's."),)
     else:
         standing.notes = (_("Nothing was handed in."),)
     worth = {e.id: e.max_score for e in result.exercises} if result else settings.paper.points

@@ -56,6 +56,7 @@ def test_a_second_source_adds_to_the_class_and_only_changes_are_graded(
     run = run_grade("batch", source, "--out", folder, "--jobs", 1, *policy)
     assert "graded now: 2; unchanged: 3" in run.stdout
     assert "Files changed since an override (1): 4101" in run.stdout
+    assert "from another source, were replaced (1): 4101" in run.stdout
     assert "Not on the roster (1): =1+1" in run.stdout
     assert "Extensions that match no student (1): 77" in run.stdout
     expected = expected_grades(CLASS) | {
@@ -154,6 +155,30 @@ def test_a_second_run_on_one_folder_is_turned_away(copy_of, batch_of, run_grade)
         run = run_grade("batch", batch_of("canvas").parent / "download.zip", "--out", folder)
     assert run.returncode == 2
     assert "Another command is using" in run.stderr
+
+
+def test_a_student_with_several_loose_files_is_not_called_missing(run_grade, tmp_path):
+    names = ["2601_甲一_code.ipynb", "2602_乙二.ipynb", "2602_乙二 (1).ipynb"]
+    files = dict.fromkeys(names, notebook(NORM)) | {"2601_甲一_report.pdf": b"%PDF-"}
+    downloads.write(files, tmp_path / "in")
+    people = [["id", "name"], ["2601", "甲一"], ["2602", "乙二"], ["2603", "丙三"]]
+    downloads.save_csv(people, tmp_path / "class.csv")
+    options = ["--assignment", QUIZ, "--roster", "class.csv", "--jobs", 1, "--seed", 7]
+    run = run_grade("batch", "in", "--out", "out", *options, cwd=tmp_path)
+    assert "Not handed in (1): 2603" in run.stdout
+    assert "named by the id (1): 2602" in run.stdout
+    rows = [row[:4] for row in load_csv(tmp_path / "out/grades.csv")]
+    assert ["2601_甲一_code", "甲一", "graded", "6"] in rows
+    page = (tmp_path / "out/index.html").read_text(encoding="utf-8")
+    assert "It may be: 2602_乙二, 2602_乙二 (1)." in page
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "index.html", "reports"])
+def test_a_first_run_overwrites_nothing(tmp_path, name):
+    (tmp_path / name).write_text("my own")
+    with pytest.raises(UsageError, match=f"{name} exists"), open_gradebook(tmp_path, create=True):
+        pass
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["my own"]
 
 
 def test_the_majority_decides_the_assignment():

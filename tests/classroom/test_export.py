@@ -99,6 +99,8 @@ def test_without_a_sheet_for_canvas(export):
 def test_without_a_sheet_for_moodle(export):
     rows, _said = export("moodle", "moodle", None)
     assert rows[2] == ["Participant 4101", "学生001", "6", "10", "-"]
+    with pytest.raises(UsageError, match="does not know Moodle's participant numbers"):
+        export("moodle", "canvas", None)
 
 
 @pytest.mark.parametrize(

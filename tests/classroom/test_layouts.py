@@ -95,6 +95,12 @@ def test_blackboard_attempts_and_underscores(read):
     assert hand_in.attempts == 2
 
 
+@pytest.mark.parametrize(("later", "day"), [(".txt", 1), ("_report.PDF", 1), ("_weights.npy", 5)])
+def test_a_comment_or_a_report_does_not_make_the_work_late(read, later, day):
+    names = ["HW_a_attempt_2026-03-01-10-00-00_hw.py", f"HW_a_attempt_2026-03-05-10-00-00{later}"]
+    assert read(dict.fromkeys(names, b"x"))["a"][0].submitted == datetime(2026, 3, day, 10)
+
+
 def test_blackboard_without_receipts(read):
     files = {f"HW_3_{u}_attempt_2026-03-01-10-00-00_hw.py": b"x" for u in ("ab1", "ab_2")}
     assert read(files).keys() == {"ab1", "ab_2"}

@@ -17,6 +17,7 @@ from tests.classroom.students import CENTRE, NORM, QUIZ, STUBS, notebook
 
 WHOLE, HALF, STARTER = notebook(CENTRE, NORM), notebook(CENTRE), notebook(STUBS, proof="")
 MODULE = (CENTRE + NORM).encode()
+UNWRITTEN = "def norm(x):\n    'Should return the length.'\n    return None"
 
 
 def unpacked(files, folder):
@@ -86,6 +87,8 @@ def test_a_bad_zip_earns_a_note_and_stops_nothing(tmp_path, content, reason):
         ({"a.py": MODULE, "demo.ipynb": notebook("import a", proof="")}, "a.py", "alone"),
         ({"a.py": MODULE, "test_a.py": b"from a import centre, norm"}, "a.py", "itself"),
         ({"hw (1).ipynb": WHOLE, "hw.ipynb": WHOLE}, "hw (1).ipynb", "comes last"),
+        ({"a.txt": MODULE, "plot.py": b"print(1)", "b.txt": b"1 2"}, "a.txt", "alone has answers"),
+        ({"a.py": MODULE, "z.ipynb": notebook(CENTRE, UNWRITTEN, proof="")}, "a.py", "most"),
     ],
 )
 def test_the_choice_of_file_is_explained(tmp_path, files, chosen, reason):
@@ -96,7 +99,7 @@ def test_the_choice_of_file_is_explained(tmp_path, files, chosen, reason):
 
 
 def test_a_report_beside_the_notebook_leaves_no_doubt(tmp_path):
-    folder = write({"hw.ipynb": WHOLE, "report.pdf": b"%PDF-"}, tmp_path)
+    folder = write({"hw.ipynb": WHOLE, "report.pdf": b"%PDF-", "old.txt": MODULE}, tmp_path)
     (folder / "link.ipynb").symlink_to("hw.ipynb")
     assert choose_file(folder, load_assignment(QUIZ)) == ("hw.ipynb", [])
 

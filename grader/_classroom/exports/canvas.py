@@ -104,7 +104,15 @@ def blank_sheet(register: Register, column: str | None) -> Sheet:
     lines = []
     for standing in register.standings:
         if standing.score is not None:
-            is_canvas = standing.receipt is not None and standing.receipt.platform == "Canvas"
+            platform = standing.receipt.platform if standing.receipt else ""
+            if platform == "Moodle":  # its participant numbers could be other people's ids
+                raise UsageError(
+                    _(
+                        "Canvas does not know Moodle's participant numbers; give Canvas's "
+                        "gradebook export with --sheet."
+                    )
+                )
+            is_canvas = platform == "Canvas"
             student = as_text(standing.student)
             ids = [student, "", ""] if is_canvas and student.isdigit() else ["", student, student]
             lines.append(Line(standing.student, standing.person, [standing.name, *ids, "", ""]))

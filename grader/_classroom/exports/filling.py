@@ -5,9 +5,8 @@ from pathlib import Path
 from grader._classroom.exports import canvas, moodle
 from grader._classroom.exports.sheet import Line, Sheet
 from grader._classroom.gradebook import open_gradebook
-from grader._classroom.matching import match
 from grader._classroom.outputs.wording import shown_points, some
-from grader._classroom.standings import Register, Standing
+from grader._classroom.standings import Register, Standing, find_in
 from grader._classroom.tables import as_text, write_table
 from grader._errors import UsageError
 from grader._i18n import _
@@ -61,7 +60,7 @@ def _find_lines(
             lines[standing.student] = found
     taken = set(map(id, lines.values()))
     free = [line for line in sheet.lines if id(line) not in taken]
-    partners = match([s.person for s in others], [line.person for line in free]).partners
+    partners = find_in(others, [line.person for line in free]).partners
     lines |= {others[at].student: free[other] for at, other in partners.items()}
     if not lines:
         raise UsageError(

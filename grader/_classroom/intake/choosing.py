@@ -1,5 +1,6 @@
 """Which of a student's files holds the answers."""
 
+import ast
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
@@ -12,11 +13,12 @@ from grader._i18n import N_, _
 from grader._limits import Limits
 from grader._submission.model import Submission
 from grader._submission.reading import read_submission
+from grader._submission.syntax import parse
 
 _MOST_CANDIDATES = 40
 _MOST_NAMED = 5
+_VAGUE_NAME = re.compile(r"(?:^|/)[^./]+$|\.(?:txt|json)$", re.IGNORECASE)  # may be code, too
 _FROM_IMPORT = re.compile(r"from\s+([\w.]+)\s+import\s+(\*)?")
-_STUB = re.compile(r"\n\s+(?:raise NotImplementedError.*|pass|\.\.\.)\s*$")
 
 
 class _Merit(NamedTuple):
@@ -56,13 +58,19 @@ def choose_file(
     candidates = candidates or [path for path in attempts if not is_archive(path)]
     if not candidates:
         raise Unreadable(_("There is no notebook or Python file; hand in the .ipynb or .py file."))
-    if len(candidates) == 1:
+    misnamed = [p for p in attempts if p not in candidates and _VAGUE_NAME.search(p)]
+    if len(candidates) == 1 and not misnamed:
         return candidates[0], []
     likeliest = sorted(candidates, key=lambda p: (p.endswith(".py"), p.count("/")))
     read = {path: _read(folder / path, assignment.limits) for path in likeliest[:_MOST_CANDIDATES]}
     asked = [function for exercise in assignment.exercises for function in exercise._functions]
     functions = {name for function in asked for name in (function.name, *function.also)}
     own = {path: _written(work, functions) for path, work in read.items()}
+    for path in () if any(own.values()) else misnamed[:_MOST_CANDIDATES]:
+        work = _read(folder / path, assignment.limits)
+        if answers := _written(work, functions):
+            read[path], own[path] = work, answers
+            candidates.append(path)
     merits = {}
     for path, work in read.items():
         imported = _imported(path, work, own)
@@ -77,7 +85,7 @@ def choose_file(
             position=candidates.index(path),
         )
     best, *others = sorted(merits, key=merits.__getitem__, reverse=True)
-    if not merits[best].is_readable:
+    if not (others and merits[best].is_readable):
         return best, []
     differences = zip(_REASONS, merits[best], merits[others[0]], strict=True)
     note = _(
@@ -104,10 +112,26 @@ def _written(work: Submission | None, functions: Collection[str]) -> set[str]:
     for cell in work.cells:
         for statement in cell.statements:
             text = cell.code[statement.start : statement.end]
-            is_stub = _STUB.search(text) and "return" not in text
-            if not is_stub and not text.startswith(("from ", "import ")):
-                names |= statement.binds.intersection(functions)
+            bound = statement.binds.intersection(functions)
+            if bound and not text.startswith(("from ", "import ")) and not _is_stub(text):
+                names |= bound
     return names
+
+
+def _is_stub(text: str) -> bool:
+    match parse(text):
+        case ast.Module(body=[ast.FunctionDef(body=body)]):
+            return all(map(_does_nothing, body))
+    return False
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Raise() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Return(value=None | ast.Constant()):
+            return True
+    return False
 
 
 def _imported(

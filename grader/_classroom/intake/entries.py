@@ -20,6 +20,7 @@ MOST_FILES = 1000
 READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 _CODE = (".ipynb", ".py", ".ipynb.json", ".ipynb.txt", ".py.txt")
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".html", ".png", ".jpg", ".jpeg")
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _UTF8_FLAG = 0x800
 _DEEPEST_FOLDER = 30
@@ -39,6 +40,10 @@ _FOLDER = Entry(0, bytes)
 
 def is_code(path: str) -> bool:
     return path.lower().endswith(_CODE)
+
+
+def is_document(path: str) -> bool:
+    return path.lower().endswith(_DOCUMENTS)
 
 
 def is_archive(path: str) -> bool:

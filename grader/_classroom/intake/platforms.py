@@ -11,7 +11,14 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import takewhile
 
-from grader._classroom.intake.entries import READ_ERRORS, Entry, Listing, is_archive, is_code
+from grader._classroom.intake.entries import (
+    READ_ERRORS,
+    Entry,
+    Listing,
+    is_archive,
+    is_code,
+    is_document,
+)
 from grader._classroom.intake.hand_in import HandIn
 
 _CANVAS = re.compile(
@@ -97,8 +104,12 @@ def _blackboard(listing: Listing) -> list[HandIn]:
         hand_in = hand_ins.setdefault(owner, HandIn(owner))
         times[owner].add(found["time"])
         hand_in.attempts = len(times[owner])
-        with contextlib.suppress(ValueError):
-            hand_in.submitted = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
+        # A comment or a report that follows the work does not make the work late.
+        if (found["file"] and not is_document(found["file"])) or all(
+            map(is_document, hand_in.files)
+        ):
+            with contextlib.suppress(ValueError):
+                hand_in.submitted = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
         if found["file"]:
             hand_in.files[found["file"]] = replace(entry, attempt=hand_in.attempts)
         elif receipt := _receipt(entry):

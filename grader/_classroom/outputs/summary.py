@@ -16,7 +16,9 @@ class Summary:
     has_faults: bool
 
 
-def summarise(register: Register, download: Download, graded: int, out: Path) -> Summary:
+def summarise(
+    register: Register, download: Download, graded: int, replaced: list[str], out: Path
+) -> Summary:
     def who(applies: Callable[[Standing], object]) -> list[str]:
         return [standing.student for standing in register.standings if applies(standing)]
 
@@ -26,7 +28,10 @@ def summarise(register: Register, download: Download, graded: int, out: Path) ->
     lists = {
         _("Awaiting review"): who(lambda s: s.status == "review"),
         _("Unreadable"): who(lambda s: s.status == "unreadable"),
-        _("Not handed in"): who(lambda s: s.status == "missing"),
+        _("Not handed in"): who(lambda s: s.status == "missing" and not s.perhaps),
+        _("Not clear which submission is theirs; leave one file, named by the id"): who(
+            lambda s: s.status == "missing" and s.perhaps
+        ),
         _("Not on the roster"): who(lambda s: s.is_unknown),
         _("Late"): who(lambda s: s.is_late),
         _("No time in the source, so no late penalty"): who(
@@ -38,6 +43,7 @@ def summarise(register: Register, download: Download, graded: int, out: Path) ->
         _("Several files or attempts, or files left out"): who(
             lambda s: s.notes and s.status in ("graded", "review")
         ),
+        _("Other files, from another source, were replaced"): replaced,
         _("Files changed since an override"): who(lambda s: s.stale_overrides),
         _("Graded under earlier settings, from another source"): who(lambda s: s.is_outdated),
         _("Ignored, as no one's submission"): download.ignored,

@@ -57,6 +57,7 @@ def remarks(standing: Standing) -> list[str]:
     receipt = standing.receipt
     conditional = [
         (standing.is_unknown, _("Not on the roster.")),
+        (standing.perhaps, _("It may be: {names}.", names=some(standing.perhaps))),
         (receipt and receipt.marked_late, _("Marked LATE by Canvas.")),
         (standing.days_late, _lateness(standing)),
         (standing.extension, _("Has an extension.")),
