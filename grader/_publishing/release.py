@@ -13,6 +13,7 @@ from grader._publishing.refusals import refuse_kit, writing
 from grader._publishing.starter import starter_module, starter_notebook
 
 LEDGER = ".propgrade-release.json"
+_SECRETS = ("assignment.toml", "gradebook.sqlite")  # they mark solutions, and a class's grades
 
 
 class _Ledger(msgspec.Struct):
@@ -54,6 +55,11 @@ def _refuse_to_mix(assignment: Assignment, folder: Path) -> None:
                 "choose another folder.",
                 folder=folder,
             )
+        )
+    secrets = (file for name in _SECRETS for at in ("", "*/") for file in folder.glob(at + name))
+    if secret := next(secrets, None):
+        raise UsageError(
+            _("Students would get {file} with the kit; choose another folder.", file=secret)
         )
 
 

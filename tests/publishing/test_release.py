@@ -62,6 +62,14 @@ def test_a_release_never_lands_around_the_solutions(private):
             write_release(load_assignment(private), folder, "en")
 
 
+@pytest.mark.parametrize("secret", ["gradebook.sqlite", "next/assignment.toml"])
+def test_a_kit_is_not_written_beside_grades_or_solutions(template, tmp_path, secret):
+    (tmp_path / "next").mkdir()
+    (tmp_path / secret).touch()
+    with pytest.raises(UsageError, match=f"Students would get .*{secret}"):
+        write_release(load_assignment(template), tmp_path, "en")
+
+
 def test_a_kit_cannot_be_released_again(template_kit, tmp_path):
     with pytest.raises(UsageError, match="is a student kit"):
         write_release(load_assignment(template_kit), tmp_path / "again", "en")
