@@ -10,9 +10,10 @@ from grader._derivation.limits import LONGEST_ANSWER, Budget, TooMuchWork, Uncle
 from grader._derivation.meaning.evaluation import Evaluator
 from grader._derivation.meaning.expressions import Quantity
 from grader._derivation.meaning.problem import Problem, compiled
+from grader._derivation.meaning.values import is_constant
 from grader._derivation.meaning.vocabulary import Vocabulary
 from grader._derivation.proof.argument import Argument
-from grader._derivation.proof.findings import Findings, Redefinition
+from grader._derivation.proof.findings import FalseLink, Findings, Redefinition
 from grader._derivation.proof.proofreading import Proofreader
 from grader._derivation.text.chains import Chain, find_chains
 from grader._derivation.text.notation import cleaned
@@ -76,16 +77,26 @@ def _one_letter_for_each_count(vocabulary: Vocabulary, letters: Sequence[str]) -
 
 def _fault(findings: Findings, argument: Argument, evaluate: Evaluator) -> Verdict | None:
     """A false link, or a definition that turns out to have been one, or what cannot be read."""
-    is_complete = not findings.false_link and argument.has_work() and argument.conclusions()
+    link, doubt = findings.false_link, findings.first_doubt()
+    if link and doubt and _may_be_a_condition(doubt, argument):
+        return verdicts.condition([step.side for step in doubt])
+    is_complete = not link and argument.has_work() and argument.conclusions()
     for redefinition in findings.redefinitions:
         if is_complete:
             if not argument.vindicates(redefinition):
                 return verdicts.unclear([step.side for step in redefinition.link])
         elif _is_a_slip(redefinition, findings, argument):
             return verdicts.false_link(redefinition.link, evaluate, has_work=False)
-    if findings.false_link:
-        return verdicts.false_link(findings.false_link, evaluate, argument.has_work())
+    if link:
+        return verdicts.false_link(link, evaluate, argument.has_work())
     return verdicts.unclear(findings.unclear[0]) if findings.unclear else None
+
+
+def _may_be_a_condition(link: FalseLink, argument: Argument) -> bool:
+    """After the proof, "at the optimum ∂J/∂w = 0" is not meant to hold everywhere."""
+    is_setting = is_constant(link.right.values) and not is_constant(link.left.values)
+    is_apart = all(t.steps[-1].side is not link.left.side for t in argument.conclusions())
+    return is_setting and is_apart and argument.has_work() and bool(argument.conclusions())
 
 
 def _is_a_slip(redefinition: Redefinition, findings: Findings, argument: Argument) -> bool:
@@ -108,7 +119,7 @@ def _shortfall(
     last_words = sum(chain.words_after for chain in chains[last.last_place :])
     may_end_in_words = last_words >= _WORDS_OF_A_CONCLUSION or last.last_place < len(chains) - 1
     if not argument.has_start():
-        if argument.main or is_partly_unread or may_end_in_words:
+        if argument.main or is_partly_unread or may_end_in_words or argument.has_own_derivative():
             return doubt
         return verdicts.never_starts(derivation._starts[0], has_work)
     if not has_work:

@@ -46,6 +46,15 @@ def unclear(sides: Sequence[Side]) -> Verdict:
     return review(reason)
 
 
+def condition(sides: Sequence[Side]) -> Verdict:
+    reason = _(
+        "`{quote}` is not true for all values, and the checker cannot tell a condition from a "
+        "slip. If it is only a remark, put it in words.",
+        quote=" = ".join(map(quoted, sides)),
+    )
+    return review(reason)
+
+
 def quoted(side: Side) -> str:
     return side.quote if len(side.quote) <= _LONGEST_QUOTE else side.quote[:_LONGEST_QUOTE] + "…"
 

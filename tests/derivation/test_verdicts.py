@@ -7,7 +7,7 @@ from grader._authoring.assignment import load_assignment
 from grader._derivation.judge import judge
 from grader._i18n import speaking
 from grader._publishing.starter import _answer_cell
-from tests.derivation.proofs import END, GRADIENT, SIGMOID, SIGMOID_PROOF, WORK
+from tests.derivation.proofs import END, GRADIENT, GRADIENT_PROOF, SIGMOID, SIGMOID_PROOF, WORK
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -59,6 +59,36 @@ def test_half_the_credit_is_for_differentiating(text, credit):
 def test_a_bias_left_out_is_not_blamed_for_a_later_slip():
     verdict = judge(GRADIENT, "f = g(w·x), ∂z/∂b = 1, ∂f/∂z = f(1+f)")
     assert "`∂f/∂z = f(1+f)`" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("proof", "text"),
+    [
+        (GRADIENT, GRADIENT_PROOF + ". At the optimum, ∂J/∂w_j = 0."),
+        (SIGMOID, SIGMOID_PROOF + ". At its largest, g'(z) = 1/4, which is where g(z) = 1/2."),
+    ],
+)
+def test_a_condition_after_the_proof_is_not_called_false(proof, text):
+    verdict = judge(proof, text)
+    assert verdict.status == "review"
+    assert "condition" in verdict.message
+
+
+@pytest.mark.parametrize("text", [SIGMOID_PROOF + " = 0", "g'(z) = 0", WORK + ", so g'(z) = 0"])
+def test_a_constant_within_the_proof_is_called_false(text):
+    assert judge(SIGMOID, text).mistake == "false-step"
+
+
+def test_one_case_is_not_held_against_another():
+    text = """If y = 1, then L = -log f and ∂L/∂w_j = -(1/f) f(1-f) x_j = (f-1) x_j.
+    If y = 0, then L = -log(1-f) and ∂L/∂w_j = 1/(1-f) f(1-f) x_j = f x_j.
+    In both cases ∂L/∂w_j = (f - y) x_j."""
+    assert judge(GRADIENT, text).status == "review"
+
+
+def test_a_proof_in_letters_of_its_own_is_not_told_that_it_never_starts():
+    text = "θ(s) = e^s/(1+e^s), so θ'(s) = e^s/(1+e^s)^2 = θ(s)(1-θ(s))"
+    assert judge(SIGMOID, text).status == "review"
 
 
 def test_chinese():

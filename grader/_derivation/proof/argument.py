@@ -52,6 +52,15 @@ class Argument:
     def has_start(self) -> bool:
         return any(self._derived[thread] for thread in self.main)
 
+    def has_own_derivative(self) -> bool:
+        """Whether a function that the answer defines is differentiated: it may be ours, renamed."""
+        known = {q for each in self._problem.vocabulary.meanings.values() for q in each}
+        starts = (thread.steps[0] for thread in self.threads if len(thread.steps) > 2)
+        return any(
+            start.node.has_derivative and any(q not in known for _letter, q in start.letters)
+            for start in starts
+        )
+
     def has_work(self) -> bool:
         return self._shows_work(self.threads)
 

@@ -38,13 +38,14 @@ class Proofreader:
         if self._sets_a_value(chain):
             return
         thread, holds = self._attempt(chain, place)
-        if not holds or any(step.node.has_guess for step in thread.steps):
+        is_a_case = not holds and self._holds_in_a_case(thread)
+        if not is_a_case and (not holds or any(step.node.has_guess for step in thread.steps)):
             later = self._later_definitions(chain)
             for other in later:
                 if other in self.waiting and not self.findings.false_link:
                     self._read(other)
             thread, holds = self._attempt(chain, place) if later else (thread, holds)
-        if not holds and self._holds_in_a_case(thread):
+        if is_a_case or (not holds and self._holds_in_a_case(thread)):
             self.findings.has_unlinked_work = True
             return
         if len(chain.sides) > 1 and not chain.continues:
