@@ -86,9 +86,11 @@ def _private_pyplot(recording: _Recording) -> Iterator[None]:
     from matplotlib._pylab_helpers import Gcf
     from matplotlib.axes import Axes
     from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.contour import ContourLabeler
     from matplotlib.figure import Figure
 
     create, clear, save, switch = Figure.__init__, Axes.clear, Figure.savefig, plt.switch_backend
+    label = ContourLabeler.clabel
 
     def create_and_note(figure: Any, *args: Any, **options: Any) -> None:
         create(figure, *args, **options)
@@ -102,6 +104,10 @@ def _private_pyplot(recording: _Recording) -> Iterator[None]:
     def save_to_memory_only(figure: Any, fname: Any, **options: Any) -> None:
         if not isinstance(fname, str | os.PathLike):
             save(figure, fname, **options)
+
+    def label_without_cutting(contours: Any, *args: Any, **options: Any) -> Any:
+        options["inline"] = False
+        return label(contours, *args, **options)
 
     def new_manager(number: int, *args: Any, FigureClass: Any = Figure, **options: Any) -> Any:
         return FigureCanvasAgg.new_manager(FigureClass(*args, **options), number)
@@ -121,6 +127,7 @@ def _private_pyplot(recording: _Recording) -> Iterator[None]:
         (plt, "switch_backend", lambda name: None if isinstance(name, str) else switch(name)),
         (Gcf, "figs", type(Gcf.figs)()),
         (Axes, "clear", keep_and_clear),
+        (ContourLabeler, "clabel", label_without_cutting),
         (Figure, "__init__", create_and_note),
         (Figure, "savefig", save_to_memory_only),
         (Figure, "show", nothing),

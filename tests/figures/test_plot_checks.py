@@ -28,6 +28,7 @@ POINTS = {
 }
 FIELDS = {
     "contour": lambda score: plt.contour(U, V, score, [0]),
+    "contour with a caption": lambda score: plt.contour(U, V, score, [0]).clabel(fmt="score = %g"),
     "contour of labels": lambda score: plt.contour(U, V, score > 0),
     "filled contour": lambda score: plt.contourf(U, V, score, [-99, 0, 99]),
     "mesh": lambda score: plt.pcolormesh(U, V, score > 0),
@@ -51,6 +52,7 @@ CURVES = {
     "twin axes": lambda losses: [plt.plot(WS, losses[0]), plt.twinx().plot(WS, losses[1])],
     "shown in turn": lambda losses: [(plt.plot(WS, loss), plt.show()) for loss in losses],
     "dots": lambda losses: [plt.scatter(WS, loss) for loss in losses],
+    "filled": lambda losses: [plt.fill_between(WS, loss) for loss in losses],
     "log scale": lambda losses: plt.semilogy(WS, np.transpose(losses)),
     "no pyplot": lambda losses: Figure().subplots().plot(WS, np.transpose(losses)),
     "collection": lambda losses: plt.gca().add_collection(
@@ -125,6 +127,21 @@ def test_the_classes_pass_however_they_are_drawn(points):
 )
 def test_an_empty_figure_fails_both_checks(function, draw):
     assert len(lost(function, draw)) == 2
+
+
+@pytest.mark.parametrize("margin", [0, 1])
+def test_a_transposed_grid_around_the_data_is_another_circle(margin):
+    def drawn_with(indexing):
+        def draw(X, y, theta):
+            x1, x2 = np.linspace(X.min(axis=0) - margin, X.max(axis=0) + margin).T
+            u, v = np.meshgrid(x1, x2, indexing=indexing)
+            plt.scatter(*X.T, c=y)
+            plt.contour(x1, x2, np.dstack([u**0, u, v, u**2 + v**2]) @ theta, [0])
+
+        return draw
+
+    assert lost("plot_circle_boundary", drawn_with("xy")) == set()
+    assert lost("plot_circle_boundary", drawn_with("ij")) == {"plot-contour"}
 
 
 def test_a_smooth_shading_is_no_boundary():

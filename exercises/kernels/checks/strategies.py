@@ -23,7 +23,9 @@ def circle_and_points(rng):
     theta = rng.choice([-1.2, 1.2]) * np.array([centre @ centre - radius**2, *(-2 * centre), 1])
     angles = np.linspace(0, 2 * np.pi, 24, endpoint=False) + rng.uniform(0, 0.2, 24)
     outside = np.arange(24) % 2 == 0
-    distances = np.where(outside, 1.3, 0.45) + rng.uniform(-0.1, 0.1, 24)
+    # The points are not centred on the circle, or a transposed grid would give the same picture.
+    distances = np.where(outside, 1.3 + 0.25 * np.cos(angles), 0.45)
+    distances += rng.uniform(-0.1, 0.1, 24)
     X = centre + distances[:, np.newaxis] * np.column_stack([np.cos(angles), np.sin(angles)])
     y = (outside == (theta[3] > 0)).astype(int)
     y[:2] ^= 1  # so that colouring by the prediction is not colouring by y

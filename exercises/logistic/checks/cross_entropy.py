@@ -17,8 +17,10 @@ SMALL = {
     "w": np.array([0.5, -1.0]),
     "b": 0.3,
 }
-MODELS = {"examples": [SMALL], "given": binary_models, "cases": 12}
+UNSCALED = SMALL | {"X": SMALL["X"] * 20, "w": SMALL["w"] / 20}  # its gradient is far above 1
+MODELS = {"examples": [SMALL, UNSCALED], "given": binary_models, "cases": 12}
 SURE_AND_WRONG = 10  # an epsilon of 1e-5 caps one sample's loss at 11.5
+SURE_AND_WRONG_AT_MOST = 745  # and the smallest float, as an epsilon, makes it 744.4
 
 
 def _saturated(sizes, y):
@@ -62,9 +64,10 @@ def saturated(student, oracle, X, y, w, b):
     """The loss stays finite when the sigmoid saturates"""
     loss, exact = student(X, y, w, b), oracle.cross_entropy(X, y, w, b)
     expect.that(np.isfinite(loss), "The loss is not finite.", expected=exact, actual=loss)
-    least = SURE_AND_WRONG * np.mean(oracle.predict_logistic(X, w, b) != y)
+    wrong = np.mean(oracle.predict_logistic(X, w, b) != y)
+    least, most = SURE_AND_WRONG * wrong, max(exact, SURE_AND_WRONG_AT_MOST * wrong)
     expect.that(
-        least - 1e-3 <= loss <= exact * 1.001 + 1e-3,
+        least - 1e-3 <= loss <= most * 1.001 + 1e-3,
         "A confident right answer should cost almost nothing, and a confident wrong one a lot.",
         expected=exact,
         actual=loss,

@@ -54,7 +54,7 @@ def expect_line(figure, X, w, b):
 
 def graphs(figure, losses):
     """Does a line or a row of dots lie on the loss throughout? range(-10, 10) is far enough."""
-    return any(_lies_on(drawn, losses) for drawn in (*figure.curves, *figure.groups))
+    return any(_lies_on(drawn, losses) for drawn in (*_strokes(figure), *figure.groups))
 
 
 def curve_mistake(figure, losses, other):
@@ -67,6 +67,15 @@ def curve_mistake(figure, losses, other):
         range_too_narrow=any(_lies_on(curve, losses, reach=None) for curve in figure.curves),
         plotted_against_index=any(_lies_on(spread_out(curve), losses) for curve in counted),
     )
+
+
+def _strokes(figure):
+    """Each curve, and the upper edge of each closed one, such as the outline of a filled area."""
+    for curve in figure.curves:
+        yield curve
+        if np.array_equal(curve[0], curve[-1]):
+            by_height = curve[np.argsort(-curve[:, 1])]
+            yield by_height[np.unique(by_height[:, 0], return_index=True)[1]]
 
 
 def _lies_on(points, losses, reach=9):

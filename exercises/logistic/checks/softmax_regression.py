@@ -20,8 +20,10 @@ softmax_regression = Exercise(
 
 # A transposed W raises on most shapes. With K = n it gives numbers, by which it can be recognised.
 SHAPES = [(4, 2, 3), (5, 3, 2), (6, 2, 4), (12, 3, 3)]
+SMALL = [multiclass_model(np.random.default_rng(shape), *shape) for shape in SHAPES]
+UNSCALED = SMALL[0] | {"X": SMALL[0]["X"] * 20, "W": SMALL[0]["W"] / 20}  # a gradient far above 1
 MODELS = {
-    "examples": [multiclass_model(np.random.default_rng(shape), *shape) for shape in SHAPES],
+    "examples": [*SMALL, UNSCALED],
     "given": multiclass_models,
     "cases": 8,
 }

@@ -61,7 +61,9 @@ def _mistake(model, oracle, X, y):
     least_squares, lowest = oracle.least_squares(X, y), oracle.lowest_loss(X, y)
     if _loss(model, X, y) <= lowest + LOSS_MARGIN:
         return None
-    if np.abs(model - least_squares).max() < 0.02:
+    # The targets may have been 0 and 1, or -1 and 1, and the threshold moved into the bias.
+    centred = least_squares - 0.5 * (np.arange(model.shape[1]) == X.shape[1])
+    if any(np.abs(model - fit).max() < 0.02 for fit in (least_squares, centred, 2 * centred)):
         return "linear-regression"
     if len(model) > 1:
         model = model - model.mean(axis=0)  # the same row added to every class changes nothing

@@ -82,7 +82,7 @@ for epsilon in (0, 1e-12):
         return normalised(np.exp(z - z.max()), epsilon)
 
 
-@wrong(hint="Your shift grows with the size of the scores, so very negative ones underflow to 0.")
+@wrong(hint="Your shift lies far above a row of very negative scores, which then underflow to 0.")
 def shift_by_absolute_maximum(z):
     return normalised(np.exp(z - np.abs(z).max(axis=-1, keepdims=True)))
 
