@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from grader._i18n import _
 
 GRADEBOOK_FORMAT = 1
 GRADEBOOK_FILE = "gradebook.sqlite"
+_LOCK_FILE = ".lock"
 Record = TypeVar("Record")
 
 _SCHEMA = f"""
@@ -130,11 +131,14 @@ def open_gradebook(folder: Path, *, create: bool = False) -> Iterator[Gradebook]
     path = folder / GRADEBOOK_FILE
     with ExitStack() as stack:
         try:
+            is_new = not folder.exists()
             if not path.is_file():
                 if not create:
                     raise _no_gradebook(folder)
                 _make_room(folder)
-            stack.enter_context(FileLock(folder / ".lock", timeout=1))
+            stack.enter_context(FileLock(folder / _LOCK_FILE, timeout=1))
+            if is_new:
+                stack.callback(_remove_if_unused, folder)
         except Timeout:
             raise UsageError(
                 _("Another command is using {folder}; wait for it to finish.", folder=folder)
@@ -178,6 +182,17 @@ def _make_room(folder: Path) -> None:
                 )
             )
     folder.mkdir(parents=True, exist_ok=True)
+
+
+def _remove_if_unused(folder: Path) -> None:
+    """A first run that was refused leaves nothing behind."""
+    with suppress(OSError, sqlite3.Error):
+        with closing(sqlite3.connect(folder / GRADEBOOK_FILE)) as database:
+            if database.execute("SELECT 1 FROM settings").fetchone():
+                return
+        for name in (GRADEBOOK_FILE, _LOCK_FILE):
+            (folder / name).unlink()
+        folder.rmdir()
 
 
 def _no_gradebook(folder: Path) -> UsageError:

@@ -145,6 +145,7 @@ def test_without_confinement_the_batch_asks_first(run_grade, tmp_path):
     run = run_grade(*command, env={"PROPGRADE_PORTABLE": "1"})
     assert run.returncode == 2
     assert "--no-sandbox" in run.stderr
+    assert not (tmp_path / "out").exists()
     assert run_grade(*command, "--no-sandbox", env={"PROPGRADE_PORTABLE": "1"}).returncode == 0
     assert grades(tmp_path / "out") == {"ann": ("graded", "6")}
 
