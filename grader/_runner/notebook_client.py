@@ -20,6 +20,7 @@ with rebinding([(sys.modules, "rfc3987_syntax", None)]):
     from nbformat import NotebookNode
 
 _LARGEST_MESSAGE = 16 << 20
+_CANCEL_AGAIN_SECONDS = 0.05
 
 
 class _QuietClient(NotebookClient):
@@ -53,10 +54,12 @@ class CellRunner:
         self._loop.close()
 
     async def _cancel_tasks(self) -> None:
-        tasks = asyncio.all_tasks() - {asyncio.current_task()}
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        # A cancellation that arrives together with a cell's reply can be swallowed, so repeat it.
+        while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in tasks:
+                task.cancel()
+            ended = asyncio.gather(*tasks, return_exceptions=True)  # takes their exceptions
+            await asyncio.wait([ended], timeout=_CANCEL_AGAIN_SECONDS)
 
     async def _execute_all(self, ready: Ready, key: bytes) -> None:
         context = zmq.asyncio.Context()
