@@ -56,6 +56,10 @@ def _refuse_to_mix(assignment: Assignment, folder: Path) -> None:
                 folder=folder,
             )
         )
+    if folder.resolve().is_relative_to(assignment.folder / "data"):
+        raise UsageError(
+            _("{folder} is in the assignment's own data; choose another folder.", folder=folder)
+        )
     secrets = (file for name in _SECRETS for at in ("", "*/") for file in folder.glob(at + name))
     if secret := next(secrets, None):
         raise UsageError(

@@ -138,7 +138,7 @@ class RunLog:
         own = sorted(file for file in self._opened - {name} if os.path.isfile(folder / file))  # noqa: PTH113
         if own:
             yield _(
-                "The submission used these files beside it, so hand them in too: {files}.",
+                "The submission used these files beside it, so they belong in the hand-in: {files}.",
                 files=", ".join(own),
             )
 

@@ -56,6 +56,11 @@ def test_releasing_again_keeps_edits_and_withdraws_what_has_become_held_out(priv
     assert not (kit / "data/open.csv").exists()
 
 
+def test_a_release_never_becomes_part_of_the_data(private):
+    with pytest.raises(UsageError, match="own data"):
+        write_release(load_assignment(private), private / "data/kit", "en")
+
+
 def test_a_release_never_lands_around_the_solutions(private):
     for folder in (private, private.parent):
         with pytest.raises(UsageError, match="holds the assignment itself"):

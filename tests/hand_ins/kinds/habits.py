@@ -138,7 +138,7 @@ HAND_INS = {
         "from pathlib import Path\naxis = int((Path(__file__).parent / '数据').read_text())\n"
         + WITH_AXIS,
         beside={"数据": "0"},
-        says="hand them in too: 数据.",
+        says="belong in the hand-in: 数据.",
     ),
     "own and supplied data": cells(
         "axis = int(open('data/mine').read()) - int(open('data/supplied.csv').read(1))",
