@@ -100,8 +100,17 @@ class Launcher:
     def close(self) -> None:
         for process_id in list(self._processes):
             self.stop(process_id)
+        self._stop_strays()
         remove_folder(self.scratch)
         atexit.unregister(self.close)
+
+    def _stop_strays(self) -> None:
+        """Ctrl-C inside `Popen` leaves a process that was started but never handed to us."""
+        for child in psutil.Process().children():
+            with contextlib.suppress(psutil.Error):
+                if Path(child.cwd()) == self.scratch:
+                    child.kill()
+                    child.wait()
 
     def _python(self, module: str, *arguments: str, stdout: int) -> "subprocess.Popen[str]":
         with (self.scratch / "errors").open("w") as errors:

@@ -35,6 +35,16 @@ while True:
     except BaseException:
         pass
 """
+INTERRUPTED_IN_POPEN = """
+import runpy, signal, subprocess
+start = subprocess.Popen.__init__
+def interrupted(process, *arguments, **options):
+    start(process, *arguments, **options)
+    if options.get("start_new_session"):
+        signal.raise_signal(signal.SIGINT)
+subprocess.Popen.__init__ = interrupted
+runpy.run_module("grader", run_name="__main__")
+"""
 
 
 def wait_until(condition):
@@ -104,6 +114,13 @@ def test_ctrl_c_leaves_nothing(either_path, moment, tmp_path, temporary):
         grading.send_signal(signal.SIGINT)
         assert "Traceback" not in grading.communicate(timeout=10)[1]
     assert grading.returncode not in (0, 1)
+    assert leftovers(temporary) == []
+
+
+def test_ctrl_c_as_a_process_starts_leaves_nothing(either_path, tmp_path, temporary):
+    file = cells(ANSWERS).write(tmp_path)
+    command = [sys.executable, "-Pc", INTERRUPTED_IN_POPEN, "--assignment", TINY, file]
+    assert subprocess.run(command).returncode == 130
     assert leftovers(temporary) == []
 
 
