@@ -138,7 +138,8 @@ class RunLog:
         own = sorted(file for file in self._opened - {name} if os.path.isfile(folder / file))  # noqa: PTH113
         if own:
             yield _(
-                "The submission used these files beside it, so they belong in the hand-in: {files}.",
+                "The submission used these files beside it, so they belong in the hand-in: "
+                "{files}.",
                 files=", ".join(own),
             )
 
